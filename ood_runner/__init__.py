@@ -1,0 +1,17 @@
+"""A config-driven experiment runner for learning under distribution shift."""
+
+from os import PathLike
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ood_runner.runs.predict import LoadedRun
+
+__version__ = "0.1.0"
+__all__ = ["load"]
+
+
+def load(run: str | PathLike[str]) -> "LoadedRun":
+    """Open a finished run folder; its `predict` takes a DataFrame, a table or a folder of images."""
+    from ood_runner.runs.predict import LoadedRun  # torch loads only when there is work for it
+
+    return LoadedRun(run)

@@ -1,0 +1,1 @@
+"""Downloads, readers and data sets."""

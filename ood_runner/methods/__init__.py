@@ -1,0 +1,1 @@
+"""One LightningModule per file, in a folder per problem."""

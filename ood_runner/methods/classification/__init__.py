@@ -1,0 +1,1 @@
+"""Classifiers for an unlabelled or unseen target domain."""

@@ -1,0 +1,1 @@
+"""Stages that turn the finished runs of a sweep into one run folder."""

@@ -1,0 +1,1 @@
+"""One run from config to folder, the folder format, and sweeps."""
