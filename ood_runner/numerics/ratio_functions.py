@@ -1,0 +1,167 @@
+"""Fitted ratio functions: rows in, ratios out.
+
+A function is a frozen dataclass of arrays, plain data and other functions. `to_state` flattens it
+into arrays for safetensors and a description for JSON; `from_state` rebuilds it from a fixed list
+of classes, with no pickle.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+
+from ood_runner.errors import UserError
+from ood_runner.numerics.kernels import chunks, kernel_product
+from ood_runner.numerics.ratio_losses import bounded_scores, loss_named
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnScaling:
+    shift: np.ndarray
+    factor: np.ndarray  # 0 for a constant column
+
+    @classmethod
+    def of(cls, x: np.ndarray) -> "ColumnScaling":
+        """Unit variance, taken with the outer 1 % clipped so that no outlier flattens a column."""
+        low, median, high = np.quantile(x, [0.01, 0.5, 0.99], axis=0)
+        central = np.where(low < high, np.clip(x, low, high), x)
+        central -= median
+        spread = central.std(axis=0)
+        varies = spread > 1e-14 * np.abs(median)  # more than rounding does
+        return cls(median, np.divide(1, spread, out=np.zeros_like(spread), where=varies))
+
+    def __call__(self, x: np.ndarray) -> np.ndarray:
+        # Beyond this, squared distances would lose their digits.
+        return np.clip((x - self.shift) * self.factor, -1e3, 1e3)
+
+
+@dataclass(frozen=True, eq=False)
+class RatioFunction(ABC):
+    loss: str
+
+    @property
+    @abstractmethod
+    def n_columns(self) -> int: ...
+
+    @abstractmethod
+    def scores(self, x: np.ndarray) -> np.ndarray:
+        """f(x), before the loss's link."""
+
+    def __call__(self, x: np.ndarray) -> np.ndarray:
+        """Target over source density at each row of x (n, d): finite and never negative."""
+        x = np.asarray(x, dtype=float)
+        if x.ndim != 2 or x.shape[1] != self.n_columns:
+            raise UserError(f"The ratio takes rows of {self.n_columns} columns; got {x.shape}.")
+        if not np.isfinite(x).all():
+            raise UserError("The rows hold NaN or infinite values. Drop or fill them.")
+        return loss_named(self.loss).ratio(self.scores(x))
+
+
+@dataclass(frozen=True, eq=False)
+class KernelRatio(RatioFunction):
+    """f(x) = intercept + Σ_s Σ_i coefficients[s, i] k_s(x, centres[i])."""
+
+    scaling: ColumnScaling
+    centres: np.ndarray  # (centres, columns), scaled
+    gammas: np.ndarray  # (kernels, columns)
+    coefficients: np.ndarray  # (kernels, centres)
+    intercept: float
+
+    @property
+    def n_columns(self) -> int:
+        return self.centres.shape[1]
+
+    def scores(self, x: np.ndarray) -> np.ndarray:
+        scaled, scores = self.scaling(x), np.full(len(x), self.intercept)
+        for gamma, coefficients in zip(self.gammas, self.coefficients, strict=True):
+            if coefficients.any():
+                scores += kernel_product(scaled, self.centres, gamma, coefficients)
+        return scores
+
+
+@dataclass(frozen=True, eq=False)
+class NetworkRatio(RatioFunction):
+    """f is a ReLU network, held to the range of scores that it gave on its training rows."""
+
+    scaling: ColumnScaling
+    weights: tuple[np.ndarray, ...]  # (inputs, outputs) each
+    biases: tuple[np.ndarray, ...]
+    lowest: float = -np.inf
+    highest: float = np.inf
+
+    @property
+    def n_columns(self) -> int:
+        return len(self.weights[0])
+
+    def scores(self, x: np.ndarray) -> np.ndarray:
+        scores = np.empty(len(x))
+        for rows in chunks(len(x)):
+            hidden = self.scaling(x[rows])
+            for weight, bias in zip(self.weights[:-1], self.biases[:-1], strict=True):
+                hidden = np.maximum(hidden @ weight + bias, 0)
+            scores[rows] = (hidden @ self.weights[-1] + self.biases[-1])[:, 0]
+        return np.clip(scores, self.lowest, self.highest)
+
+
+@dataclass(frozen=True, eq=False)
+class CombinedRatio(RatioFunction):
+    """f = Σ_k coefficients[k] g⁻¹(β_k) for members β_k of any kinds."""
+
+    members: tuple[RatioFunction, ...]
+    coefficients: np.ndarray
+
+    def __post_init__(self) -> None:
+        counts = sorted({member.n_columns for member in self.members})
+        if len(counts) > 1:
+            raise UserError(f"The members come from different data: they take {counts} columns.")
+
+    @property
+    def n_columns(self) -> int:
+        return self.members[0].n_columns
+
+    def scores(self, x: np.ndarray) -> np.ndarray:
+        scores = np.zeros(len(x))
+        for member, coefficient in zip(self.members, self.coefficients, strict=True):
+            if coefficient:
+                scores += coefficient * bounded_scores(loss_named(self.loss), member(x))
+        return scores
+
+
+STORED = {kind.__name__: kind for kind in (ColumnScaling, KernelRatio, NetworkRatio, CombinedRatio)}
+
+
+def to_state(function: RatioFunction) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
+    """Named contiguous arrays, and a description that JSON can hold."""
+    arrays = {}
+
+    def describe(value: Any, name: str) -> Any:
+        if isinstance(value, np.ndarray):
+            arrays[name] = value.copy(order="C")
+            return {"array": name}
+        if isinstance(value, tuple):
+            return [describe(item, f"{name}.{index}") for index, item in enumerate(value)]
+        if isinstance(value, ColumnScaling | RatioFunction):
+            names = [field.name for field in fields(value)]
+            parts = {part: describe(getattr(value, part), f"{name}.{part}") for part in names}
+            return {"kind": type(value).__name__, "fields": parts}
+        return value
+
+    return arrays, describe(function, "ratio")
+
+
+def from_state(arrays: Mapping[str, np.ndarray], description: Mapping[str, Any]) -> RatioFunction:
+    def build(part: Any) -> Any:
+        if isinstance(part, list):
+            return tuple(map(build, part))
+        if not isinstance(part, Mapping):
+            return part
+        if "array" in part:
+            return np.asarray(arrays[part["array"]])
+        return STORED[part["kind"]](**{key: build(item) for key, item in part["fields"].items()})
+
+    try:
+        return build(description)
+    except (KeyError, TypeError, AttributeError) as error:
+        raise UserError(f"The stored ratio is damaged or of an unknown kind: {error}.") from error

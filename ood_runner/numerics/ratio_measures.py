@@ -1,0 +1,56 @@
+"""How good an estimated ratio is. Every argument holds ratios at rows that no fit has seen."""
+
+import numpy as np
+from scipy.special import rel_entr
+
+from ood_runner.numerics.ratio_losses import bounded_scores, loss_named
+
+# An estimate clipped to 0 at a target row would make a logarithmic measure infinite.
+SMALLEST_RATIO = 1e-6
+
+
+def risk(source_ratios: np.ndarray, target_ratios: np.ndarray, loss: str = "lr") -> float:
+    """½ E_p ℓ(+1, f) + ½ E_q ℓ(−1, f). It needs no true ratio; a constant 1 has log 2 under LR."""
+    chosen = loss_named(loss)
+    halves = [
+        chosen.value(np.array(y), bounded_scores(chosen, ratios, SMALLEST_RATIO)).mean()
+        for y, ratios in ((-1.0, source_ratios), (1.0, target_ratios))
+    ]
+    return float(np.mean(halves))
+
+
+def effective_sample_size(weights: np.ndarray) -> float:
+    """(Σw)² / Σw², in rows: how many unweighted rows the weighted source is worth."""
+    largest = np.max(weights, initial=0)
+    if largest == 0:
+        return 0.0
+    relative = np.asarray(weights, dtype=float) / largest
+    return float(relative.sum() ** 2 / (relative @ relative))
+
+
+def squared_error(estimated: np.ndarray, true: np.ndarray) -> float:
+    """E_q (β̂ − β)², from ratios at source rows."""
+    return float(np.mean((estimated - true) ** 2))
+
+
+def twice_logistic_bregman(estimated: np.ndarray, true: np.ndarray, is_target: np.ndarray) -> float:
+    """2 B_LR = 4 E KL(Bernoulli(η) ‖ Bernoulli(η̂)), η = β/(1 + β), over both samples equally."""
+    estimated = np.clip(estimated, SMALLEST_RATIO, 1 / SMALLEST_RATIO)
+    divergence = rel_entr(true / (1 + true), estimated / (1 + estimated))
+    divergence += rel_entr(1 / (1 + true), 1 / (1 + estimated))
+    is_target = np.asarray(is_target) > 0
+    return float(2 * (divergence[is_target].mean() + divergence[~is_target].mean()))
+
+
+def overlap_warning(source_ratios: np.ndarray) -> str | None:
+    """Why weights on these source rows cannot stand in for the target, or None if they can."""
+    n_rows, mean = len(source_ratios), float(np.mean(source_ratios))
+    size = effective_sample_size(source_ratios)
+    # E_q β is the share of the target that the source covers; equal tiny weights have a full size.
+    if not 0.5 <= mean <= 2:
+        cause = f"they average {mean:.2g} on the source, not 1"
+    elif size < min(0.05 * n_rows, 100):
+        cause = f"the {n_rows} source rows count as {size:.0f}"
+    else:
+        return None
+    return f"Source and target overlap too little for importance weights to be trusted: {cause}."

@@ -1,0 +1,43 @@
+"""What a family of candidate estimators hands to aggregation, and the folds it is scored on."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ood_runner.numerics.ratio_functions import RatioFunction
+
+
+@dataclass(frozen=True)
+class Members:
+    settings: list[dict[str, float]]
+    scores: np.ndarray  # (held-out rows, members), each from a fit that did not see the row
+    y: np.ndarray  # of the held-out rows
+    combine: Callable[[np.ndarray], RatioFunction]  # α to the function g(Σ α_k f_k)
+
+
+def row_identities(x: np.ndarray) -> np.ndarray:
+    """For each row, the index of the first row equal to it."""
+    rows = np.ascontiguousarray(x + 0.0)  # −0 becomes 0
+    as_bytes = rows.view(f"V{rows[0].nbytes}").ravel()
+    _, first, inverse = np.unique(as_bytes, return_index=True, return_inverse=True)
+    return first[inverse]
+
+
+def assign_folds(
+    identities: np.ndarray, y: np.ndarray, n_folds: int, rng: np.random.Generator
+) -> np.ndarray:
+    """A fold per row, with each sample spread evenly.
+
+    Copies of a row share a fold, or held-out risk would reward memorising them. A row found in
+    both samples is rather a value of discrete data, whose count is the signal: its copies part.
+    """
+    in_both = np.isin(identities, np.intersect1d(identities[y > 0], identities[y < 0]))
+    groups = np.where(in_both, -1 - np.arange(len(y)), identities)
+    folds = np.empty(len(y), dtype=int)
+    for sample in (y < 0, y > 0):
+        _, group = np.unique(groups[sample], return_inverse=True)
+        if group.max() + 1 < n_folds:
+            group = np.arange(len(group))
+        folds[sample] = rng.permutation(group.max() + 1)[group] % n_folds
+    return folds
