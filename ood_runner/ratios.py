@@ -105,9 +105,12 @@ class RatioEstimator(BaseEstimator, ABC):
         for name, value in self.get_params().items():
             adapter = TypeAdapter(types[name], config=ConfigDict(allow_inf_nan=False))
             try:
-                adapter.validate_python(value)
+                converted = adapter.validate_python(value)
             except ValidationError as error:
                 raise UserError(f"{name}={value!r}: {error.errors()[0]['msg']}.") from None
+            # scikit-learn keeps settings as given, so "5" or 5.0 cannot be converted for the user.
+            if isinstance(converted, int) and not isinstance(value, int | np.integer | np.bool_):
+                raise UserError(f"{name}={value!r}: write {converted}.")
         check_rule(self.aggregation)
 
 

@@ -179,6 +179,7 @@ def test_bad_samples_are_named(source, target, cause):
         ({"widths": ()}, "widths"),
         ({"regularisations": [0.0]}, "regularisations"),
         ({"n_folds": 1}, "n_folds"),
+        ({"n_centres": 50.0}, "write 50"),
     ],
 )
 def test_bad_settings_are_named(settings, cause):
