@@ -39,3 +39,11 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> UserError:
     nearest = get_close_matches(name.casefold(), options, n=1)
     hint = f" Did you mean '{options[nearest[0]]}'?" if nearest else ""
     return UserError(f"Unknown {kind} '{name}'.{hint} Known: {listing(options.values(), 30)}.")
+
+
+def explain(error: BaseException) -> str:
+    """Any error as one line."""
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror + (f": {error.filename}." if error.filename else ".")
+    text = " ".join(str(error).split())
+    return text if isinstance(error, UserError) else f"{type(error).__name__}: {text[:400]}"

@@ -1,0 +1,51 @@
+# Later entries win, and the command line wins over all. The method names its problem, and the
+# data its protocol and setting; with the budget these pick the recipe, which picks the model.
+defaults:
+  - _self_
+  - method: ostar
+  - data: rotated_digits
+  - budget: laptop
+  - optional recipe: ${problem}/${protocol}_${budget}
+  - optional tuned: ${method}/${protocol}_${budget}
+  - trainer: cpu
+  - logger: csv
+  - search: null
+  - post: []
+  - override hydra/job_logging: none
+  - override hydra/hydra_logging: none
+
+seed: 0 # the data split
+init_seed: ${seed} # the initial weights
+trial: 0 # a search's draw, and the batch order
+selection: last # which weights a run keeps: last, validation or oracle
+plots: null # true or false; by default single runs draw them, and a sweep's jobs do not
+checkpoint_seconds: 30
+runs: null # finished sweeps, for a stage
+search: null
+post: {}
+
+hydra:
+  output_subdir: null
+  run:
+    dir: outputs/${method.name}-${data.name}-${now:%Y%m%d-%H%M%S-%f}
+  sweep:
+    dir: outputs/sweep-${now:%Y%m%d-%H%M%S-%f}
+  callbacks:
+    sweep_start:
+      _target_: ood_runner.cli.run.SweepStart
+  help:
+    app_name: ood-run
+    template: |
+      ood-run: experiments in learning under distribution shift.
+
+        ood-run                                   OSTAR on bundled digits
+        ood-run method=ostar data=office31        one run
+        ood-run -m method=ostar,erm seed=0,1,2    a sweep
+        ood-run method=erm data=pacs search=mild post=diwa
+        ood-run post=diwa runs=SWEEP              a stage on a finished sweep
+        ood-run data=table data.source=a.csv data.target=b.csv data.label=outcome
+
+      `ood list` says what the methods and data sets are, and which fit together.
+      `--cfg job` shows every key of a run; change one as in method.lr=1e-4.
+      hydra.run.dir= and hydra.sweep.dir= choose the output folder.
+      Hydra's own flags are under --hydra-help.

@@ -1,0 +1,17 @@
+# @package _global_
+defaults:
+  - /setting: generalization
+  - /protocol: colored_mnist
+  - _self_
+
+about:
+  data:
+    summary: "digits whose colour misleads: +90%, +80%, -90%"
+    problems: [classification]
+    settings: [generalization, adaptation]
+    several_sources: true
+
+data:
+  name: colored_mnist
+  _target_: ood_runner.data.colored_mnist.ColoredMNIST
+  target: "-90%"

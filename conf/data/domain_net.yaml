@@ -1,0 +1,17 @@
+# @package _global_
+defaults:
+  - /setting: generalization
+  - /protocol: photos_${setting}
+  - _self_
+
+about:
+  data:
+    summary: "DomainNet: clipart, infograph, painting, quickdraw, real, sketch"
+    problems: [classification]
+    settings: [generalization, adaptation]
+    several_sources: true
+
+data:
+  name: domain_net
+  _target_: ood_runner.data.photos.Photos
+  collection: domain_net

@@ -1,0 +1,17 @@
+# @package _global_
+defaults:
+  - /setting: adaptation
+  - /protocol: photos_${setting}
+  - _self_
+
+about:
+  data:
+    summary: "Office-31: amazon, dslr, webcam"
+    problems: [classification]
+    settings: [adaptation, generalization]
+    several_sources: true
+
+data:
+  name: office31
+  _target_: ood_runner.data.photos.Photos
+  collection: office31

@@ -1,0 +1,17 @@
+# @package _global_
+defaults:
+  - /setting: adaptation
+  - /protocol: photos_${setting}
+  - _self_
+
+about:
+  data:
+    summary: "Office-Home: art, clipart, product, real_world"
+    problems: [classification]
+    settings: [adaptation, generalization]
+    several_sources: true
+
+data:
+  name: office_home
+  _target_: ood_runner.data.photos.Photos
+  collection: office_home

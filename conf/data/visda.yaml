@@ -1,0 +1,17 @@
+# @package _global_
+defaults:
+  - /setting: adaptation
+  - /protocol: photos_${setting}
+  - _self_
+
+about:
+  data:
+    summary: "VisDA-2017: synthetic, real"
+    problems: [classification]
+    settings: [adaptation]
+
+data:
+  name: visda
+  _target_: ood_runner.data.photos.Photos
+  collection: visda
+  rows: 9600

@@ -1,0 +1,17 @@
+# @package _global_
+defaults:
+  - /setting: generalization
+  - /protocol: photos_${setting}
+  - _self_
+
+about:
+  data:
+    summary: "VLCS: caltech101, labelme, sun09, voc2007"
+    problems: [classification]
+    settings: [generalization, adaptation]
+    several_sources: true
+
+data:
+  name: vlcs
+  _target_: ood_runner.data.photos.Photos
+  collection: vlcs

@@ -1,0 +1,1 @@
+_target_: ood_runner.runs.tracking.CSVTracker

@@ -1,0 +1,15 @@
+# @package _global_
+defaults:
+  - iw_wd
+  - _self_
+
+about:
+  method:
+    summary: ORACLE; wd, reweighted by the true target proportions
+    problem: classification
+    needs: target
+    oracle: true
+
+method:
+  name: di_oracle
+  _target_: ood_runner.methods.classification.di_oracle.DIOracle

@@ -1,0 +1,13 @@
+# @package _global_
+defaults:
+  - /problem: classification
+  - _self_
+
+about:
+  method:
+    summary: training on the source alone
+    problem: classification
+
+method:
+  name: erm
+  _target_: ood_runner.methods.classification.erm.ERM

@@ -1,0 +1,17 @@
+# @package _global_
+defaults:
+  - wd
+  - _self_
+
+about:
+  method:
+    summary: wd, reweighted by proportions from the confusion matrix
+    problem: classification
+    needs: target
+
+method:
+  name: iw_wd
+  _target_: ood_runner.methods.classification.reweighted.Reweighted
+  late_phase: ${shared.late_phase}
+  refresh: ${shared.refresh} # between estimates of the proportions: [early, late]
+  estimate_rows: ${shared.estimate_rows} # of each domain; null takes all

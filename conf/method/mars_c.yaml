@@ -1,0 +1,16 @@
+# @package _global_
+defaults:
+  - iw_wd
+  - _self_
+
+about:
+  method:
+    summary: wd, reweighted by proportions from Ward clusters
+    problem: classification
+    needs: target
+
+method:
+  name: mars_c
+  _target_: ood_runner.methods.classification.mars.MARS
+  clustering: ward
+  estimate_rows: 2000

@@ -1,0 +1,20 @@
+# @package _global_
+defaults:
+  - /problem: classification
+  - _self_
+
+about:
+  method:
+    summary: blends rows of different source domains
+    problem: classification
+    needs: sources
+
+method:
+  name: mixup
+  _target_: ood_runner.methods.classification.mixup.Mixup
+  alpha: 0.2
+
+ranges:
+  mild: &own
+    alpha: {between: [0.1, 10]}
+  extreme: *own

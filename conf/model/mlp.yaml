@@ -1,0 +1,6 @@
+name: mlp
+_target_: ood_runner.models.architectures.MLP
+hidden: [64, 64]
+dropout: 0.0
+head_hidden: []
+batch_norm: false

@@ -1,0 +1,12 @@
+# @package data
+# OSTAR's protocol: one source, thinned in the first half of its classes.
+source: null # null takes the data set's usual pair
+target: null
+subsample: 0.3
+validation: 0.1
+target_labelled: null # rows, or a share, of the target to train on with their labels
+rows: null # a fixed sample of each domain; null takes all
+size: 224
+crop: 0.875
+augment: false
+views: 0

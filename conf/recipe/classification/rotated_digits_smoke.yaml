@@ -1,0 +1,4 @@
+# @package _global_
+defaults:
+  - /recipe/classification/rotated_digits_laptop
+  - /recipe/classification/smoke

@@ -1,0 +1,15 @@
+# @package _global_
+defaults:
+  - /model: mlp
+  - _self_
+
+method:
+  steps: 400
+  batch_size: 200
+  lr: 1.0e-3
+  betas: [0.5, 0.999]
+  lr_decay: 0.75
+  pretrain: 0.6
+shared:
+  late_phase: 0.7
+  refresh: [0.05, 0.05]

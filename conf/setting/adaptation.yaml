@@ -1,0 +1,2 @@
+# @package data
+setting: adaptation

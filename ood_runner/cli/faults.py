@@ -1,0 +1,75 @@
+"""One message and an exit code for whatever stops a command."""
+
+import os
+import re
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from hydra.errors import HydraException, MissingConfigException, OverrideParseException
+from omegaconf.errors import OmegaConfBaseException
+
+from ood_runner import terminal
+from ood_runner.errors import UserError, explain, unknown
+
+INTERRUPTED = 130  # as shells report Ctrl-C
+
+
+def exit_with(command: Callable[[], bool], overrides: list[str]) -> None:
+    """Run a command that returns whether it succeeded."""
+    terminal.quieten_libraries()
+    # OpenMP's threads spin for milliseconds between operations. When another program wants a core,
+    # that makes a run of seconds take minutes.
+    os.environ.setdefault("GOMP_SPINCOUNT", "3000")
+    try:
+        sys.exit(0 if command() else 1)
+    except KeyboardInterrupt:
+        terminal.fail("Interrupted. The same command, on the same folder, continues from here.")
+        sys.exit(INTERRUPTED)
+    except (UserError, OSError, HydraException, OmegaConfBaseException) as error:
+        if os.environ.get("OOD_DEBUG"):
+            traceback.print_exc()
+        terminal.fail(_message(error, overrides))
+        sys.exit(1)
+
+
+def _message(error: Exception, overrides: list[str]) -> str:
+    text = str(error).strip()
+    if isinstance(error, MissingConfigException) and error.missing_cfg_file and error.options:
+        group, _, name = error.missing_cfg_file.rpartition("/")
+        return str(unknown(group, name, error.options))
+    if isinstance(error, OverrideParseException):
+        return f"Cannot read '{error.override}'. Write key=value, with odd characters in '...'."
+    if isinstance(error, HydraException):
+        if found := re.match(r"Could not override '([^']+)'|Error merging override (.*?)=", text):
+            return _unknown_key(found[1] or found[2], overrides)
+        if found := re.match(r"Ambiguous value for argument '(.*)'", text):
+            return f"'{found[1]}' has several values: add -m to sweep over them."
+    return explain(error)
+
+
+def _unknown_key(key: str, overrides: list[str]) -> str:
+    from difflib import get_close_matches
+
+    from ood_runner.runs.compose import compose_plain
+
+    groups = ("method", "data", "budget", "setting", "model", "trainer", "logger", "search", "post")
+    chosen = [o if "[" in o else o.split(",")[0] for o in overrides if o.split("=")[0] in groups]
+    try:
+        known = [*groups, *_keys(compose_plain(chosen))]
+    except HydraException:
+        known = list(groups)
+    if key in known:
+        return f"'{key}' does not take that value, or is not a key of every job. See --cfg job."
+    nearest = get_close_matches(key, known, n=1)
+    hint = f" Did you mean '{nearest[0]}'?" if nearest else ""
+    return f"Unknown key '{key}'.{hint} `ood-run --cfg job` lists the keys."
+
+
+def _keys(node: dict[str, Any], prefix: str = "") -> Iterator[str]:
+    for name, value in node.items():
+        if name not in ("about", "ranges", "shared"):
+            yield prefix + name
+            if isinstance(value, dict):
+                yield from _keys(value, f"{prefix}{name}.")

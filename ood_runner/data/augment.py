@@ -1,0 +1,51 @@
+"""Random changes to training images. Each draws only from the generator that it is given."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from PIL import Image
+from torch import Tensor
+from torch.nn import functional as F
+
+
+@dataclass(frozen=True)
+class RandomAffine:
+    """Zoom, stretch, rotate and shift a batch of small images (N, C, H, W) in one pass."""
+
+    zoom: float = 1.4
+    stretch: float = 1.15
+    degrees: float = 10.0
+    shift: float = 0.1  # in half widths
+
+    def __call__(self, images: Tensor, rng: np.random.Generator) -> Tensor:
+        zoom, stretch, turn, right, down = rng.uniform(-1, 1, (5, len(images)))
+        width, height = self.zoom**zoom * self.stretch**stretch, self.zoom**zoom
+        cos, sin = np.cos(np.radians(self.degrees * turn)), np.sin(np.radians(self.degrees * turn))
+        matrices = np.array(
+            [
+                [width * cos, -width * sin, self.shift * right],
+                [height * sin, height * cos, self.shift * down],
+            ],
+            np.float32,
+        ).transpose(2, 0, 1)
+        grid = F.affine_grid(torch.from_numpy(matrices), list(images.shape), align_corners=False)
+        return F.grid_sample(images, grid, align_corners=False)
+
+
+def augment_photos(images: list[Image.Image], size: int, rng: np.random.Generator) -> Tensor:
+    """DomainBed's training transform."""
+    from torchvision.transforms import v2
+
+    transform = v2.Compose(
+        [
+            v2.RandomResizedCrop(size, scale=(0.7, 1.0)),
+            v2.RandomHorizontalFlip(),
+            v2.ColorJitter(0.3, 0.3, 0.3, 0.3),
+            v2.RandomGrayscale(0.1),
+            v2.PILToTensor(),
+        ]
+    )
+    with torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(int(rng.integers(1 << 62)))
+        return torch.stack([transform(image) for image in images])

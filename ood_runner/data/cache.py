@@ -1,0 +1,60 @@
+"""Derived files under OOD_CACHE: keyed by content, atomic, and filled by one job at a time."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from filelock import FileLock, Timeout
+from platformdirs import user_cache_path
+from safetensors import SafetensorError
+
+from ood_runner import terminal
+from ood_runner.errors import UserError
+from ood_runner.files import atomic, digest
+
+Value = TypeVar("Value")
+
+
+def cache_root() -> Path:
+    return Path(os.environ.get("OOD_CACHE") or user_cache_path("ood-runner")).expanduser()
+
+
+def cached(
+    name: str, key: object, write: Callable[[Path], object], read: Callable[[Path], Value]
+) -> Value:
+    """Read the entry for `key`, writing it first if it is absent or damaged.
+
+    `name` is the kind of entry with its suffix, as in "activations.npy".
+    """
+    path = cache_root() / Path(name).stem / (digest(key) + Path(name).suffix)
+
+    def usable() -> list[Value]:
+        try:
+            return [read(path)]
+        except (OSError, ValueError, EOFError, SafetensorError):
+            return []
+
+    if found := usable():
+        return found[0]
+    lock = FileLock(path.with_suffix(".lock"))
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            with terminal.progress(f"Waiting for another job's {path.parent.name}"):
+                lock.acquire()
+    except OSError as error:
+        raise UserError(
+            f"Cannot write to the cache {path.parent}: {error.strerror}. "
+            "Set OOD_CACHE to a writable folder."
+        ) from error
+    try:
+        if found := usable():
+            return found[0]
+        with atomic(path) as partial:
+            write(partial)
+        return read(path)
+    finally:
+        lock.release()

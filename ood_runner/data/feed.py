@@ -1,0 +1,62 @@
+"""Training batches as a function of (seed, trial, step, rank), and nothing else."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ood_runner.batches import Batch, Labelled
+from ood_runner.data.classification import Split
+from ood_runner.data.rows import Domain
+
+
+class ClassificationFeed:
+    """The only view of the data that a method gets. It drops the target's labels on entry."""
+
+    def __init__(
+        self, split: Split, *, with_target: bool, batch_size: int, steps: int, seed: int, trial: int
+    ) -> None:
+        self.sources = split.training_domains
+        self.target = split.target.without_labels() if with_target else None
+        self.batch_size, self.steps, self.seed, self.trial = batch_size, steps, seed, trial
+        self.rank = 0
+        self.source_domains = len(self.sources)
+        self.domains = self.source_domains + with_target
+        labels = np.concatenate([domain.labels for domain in self.sources])
+        counts = np.bincount(labels, minlength=len(split.classes))
+        self.source_proportions = torch.tensor(counts / counts.sum(), dtype=torch.float32)
+
+    def rng(self, step: int, stream: int) -> np.random.Generator:
+        return np.random.default_rng([self.seed, self.trial, step, self.rank, stream])
+
+    def batch(self, step: int, draw: int = 0) -> Batch:
+        rng = self.rng(step, draw + 1)  # stream 0 seeds the step's dropout
+        sources = []
+        for domain in self.sources:
+            chosen = self._choose(domain, rng)
+            labels = torch.from_numpy(chosen.labels)
+            sources.append(Labelled(chosen.rows.take(chosen.index, rng), labels))
+        if self.target is None:
+            return Batch(tuple(sources), None)
+        return Batch(tuple(sources), self.target.rows.take(self._choose(self.target, rng).index))
+
+    def _choose(self, domain: Domain, rng: np.random.Generator) -> Domain:
+        repeats = len(domain) < self.batch_size
+        return domain.subset(rng.choice(len(domain), self.batch_size, replace=repeats))
+
+    def source_chunks(self, limit: int | None) -> Iterator[Labelled]:
+        total = sum(map(len, self.sources))
+        for domain in self.sources:
+            sample = self._sample(domain, limit and max(1, limit * len(domain) // total))
+            labels = torch.from_numpy(sample.labels)
+            for inputs in sample.chunks():
+                yield Labelled(inputs, labels[: len(inputs)])
+                labels = labels[len(inputs) :]
+
+    def target_chunks(self, limit: int | None) -> Iterator[Tensor]:
+        if self.target is not None:
+            yield from self._sample(self.target, limit).chunks()
+
+    def _sample(self, domain: Domain, limit: int | None) -> Domain:
+        return domain.subset(np.random.default_rng(self.seed).permutation(len(domain))[:limit])

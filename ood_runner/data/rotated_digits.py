@@ -1,0 +1,43 @@
+"""scikit-learn's bundled digits, with a rotated and label-shifted target. Needs no download."""
+
+import numpy as np
+import pandas as pd
+from scipy.ndimage import rotate
+from sklearn.datasets import load_digits
+
+from ood_runner.data.classification import ClassificationData, Domains, domain_rng, settings
+from ood_runner.data.rows import Domain, TensorRows
+from ood_runner.models.inputs import NumberColumn, TableInputs
+
+COMMON_DIGITS = (4, 5)  # the target keeps a third of every other class
+WHITE = 16.0
+
+
+@settings(kw_only=True)
+class RotatedDigits(ClassificationData):
+    degrees: float = 20.0
+
+    def read(self, seed: int) -> Domains:
+        digits = load_digits()
+        rng = domain_rng(seed, "digits", "halves")
+        source, target = [], []
+        for digit in range(10):
+            first, second = np.array_split(
+                rng.permutation(np.flatnonzero(digits.target == digit)), 2
+            )
+            source.append(first)
+            target.append(second if digit in COMMON_DIGITS else second[: len(second) // 3])
+        inputs = TableInputs(tuple(NumberColumn(name, 0.0, WHITE) for name in digits.feature_names))
+
+        def domain(name: str, chosen: list[np.ndarray], degrees: float) -> Domain:
+            index = np.sort(np.concatenate(chosen))
+            images = rotate(digits.images[index], degrees, axes=(2, 1), reshape=False, order=1)
+            table = pd.DataFrame(images.reshape(len(index), -1), columns=digits.feature_names)
+            return Domain.whole(name, TensorRows(inputs.encode(table, name)), digits.target[index])
+
+        return Domains(
+            [str(digit) for digit in range(10)],
+            inputs,
+            [domain("upright", source, 0.0)],
+            domain("rotated", target, self.degrees),
+        )

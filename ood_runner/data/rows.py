@@ -1,0 +1,130 @@
+"""The inputs of a domain, wherever they are held, and subsets of them with their labels."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+UNLABELLED = -1
+CHUNK_VALUES = (
+    1 << 20
+)  # per chunk of a pass over the data: activations then stay in the CPU's cache
+
+Augmentation = Callable[[Tensor, np.random.Generator], Tensor]
+
+
+def array_digest(*arrays: np.ndarray) -> str:
+    hasher = hashlib.sha256()
+    for array in arrays:
+        hasher.update(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
+    return hasher.hexdigest()[:16]
+
+
+class Rows(ABC):
+    shape: tuple[int, ...]  # of one row
+    names: list[str] | None = None  # of the rows, where they are files
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def take(self, index: np.ndarray, rng: np.random.Generator | None = None) -> Tensor:
+        """The rows at `index`, augmented if there is a generator to draw from."""
+
+    @property
+    @abstractmethod
+    def fingerprint(self) -> str:
+        """Names the content, and is the same on every machine that has these rows."""
+
+    @property
+    def cache_key(self) -> object:
+        """All that something derived from these rows depends on."""
+        return self.fingerprint
+
+    def verify(self) -> None:  # noqa: B027
+        """Raise now if `take` could fail later."""
+
+    def chunks(self, index: np.ndarray, rng: np.random.Generator | None = None) -> Iterator[Tensor]:
+        size = int(np.clip(CHUNK_VALUES // np.prod(self.shape), 8, 512))
+        for start in range(0, len(index), size):
+            yield self.take(index[start : start + size], rng)
+
+
+class TensorRows(Rows):
+    def __init__(self, values: Tensor, augmentation: Augmentation | None = None) -> None:
+        self.values, self.augmentation = values, augmentation
+        self.shape = tuple(values.shape[1:])
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def take(self, index: np.ndarray, rng: np.random.Generator | None = None) -> Tensor:
+        rows = self.values.index_select(0, torch.from_numpy(index)).float()
+        return self.augmentation(rows, rng) if self.augmentation and rng else rows
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return array_digest(self.values.numpy(), np.array(self.shape))
+
+    @property
+    def cache_key(self) -> object:
+        return self.fingerprint, repr(self.augmentation)
+
+
+class StoredViews(Rows):
+    """Activations in .npy files, read on demand. The first view is plain, the rest augmented."""
+
+    def __init__(self, paths: list[Path], names: list[str] | None) -> None:
+        self.paths, self.names = paths, names
+        self.count, *shape = self._open(0).shape
+        self.shape = tuple(shape)
+
+    def _open(self, view: int) -> np.ndarray:
+        # Mapped anew for each read, so that pages once touched do not stay in this process.
+        return np.load(self.paths[view], mmap_mode="r")
+
+    def __len__(self) -> int:
+        return self.count
+
+    def take(self, index: np.ndarray, rng: np.random.Generator | None = None) -> Tensor:
+        views = rng.integers(len(self.paths), size=len(index)) if rng else np.zeros_like(index)
+        rows = np.empty((len(index), *self.shape), np.float16)
+        for view in np.unique(views):
+            rows[views == view] = self._open(view)[index[views == view]]
+        return torch.from_numpy(rows).float()
+
+    @property
+    def fingerprint(self) -> str:
+        return "+".join(path.stem for path in self.paths)
+
+
+@dataclass(frozen=True)
+class Domain:
+    """The rows at `index`, with `labels[i]` the class of `rows[index[i]]`."""
+
+    name: str
+    rows: Rows
+    index: np.ndarray
+    labels: np.ndarray
+
+    @classmethod
+    def whole(cls, name: str, rows: Rows, labels: np.ndarray) -> "Domain":
+        return cls(name, rows, np.arange(len(rows)), labels.astype(np.int64))
+
+    def __len__(self) -> int:
+        return len(self.index)
+
+    def subset(self, chosen: np.ndarray) -> "Domain":
+        return replace(self, index=self.index[chosen], labels=self.labels[chosen])
+
+    def without_labels(self) -> "Domain":
+        return replace(self, labels=np.full(len(self), UNLABELLED))
+
+    def chunks(self) -> Iterator[Tensor]:
+        return self.rows.chunks(self.index)

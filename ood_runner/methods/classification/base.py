@@ -1,0 +1,160 @@
+"""The training step that all classification methods share. A method overrides its objective."""
+
+from collections.abc import Callable, Iterable
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from ood_runner.batches import Batch, ClassificationTask
+from ood_runner.errors import Positive, Share, Weight, checked
+from ood_runner.methods.base import Method
+from ood_runner.methods.classification.sam import sharpness_aware
+from ood_runner.models.classifier import Classifier
+from ood_runner.numerics.information import diversity, entropy
+
+
+class Encoded(NamedTuple):
+    """A batch after the network. The source domains are stacked, equally many rows of each."""
+
+    latents: Tensor
+    logits: Tensor
+    labels: Tensor
+    source_domains: int
+    target_latents: Tensor  # no rows where the batch has no target
+    target_logits: Tensor
+
+    def by_source(self, values: Tensor) -> Tensor:
+        return values.unflatten(0, (self.source_domains, -1))
+
+    def risks(self) -> Tensor:
+        """R_e: the mean cross-entropy on each source domain."""
+        return self.by_source(F.cross_entropy(self.logits, self.labels, reduction="none")).mean(1)
+
+    def domains(self) -> list[Tensor]:
+        """The latents of every domain in the batch."""
+        return [*self.by_source(self.latents), *filter(len, [self.target_latents])]
+
+    def pairs(self) -> list[tuple[Tensor, Tensor]]:
+        """What to align: the sources with the target or, without one, every two sources."""
+        if len(self.target_latents):
+            return [(self.latents, self.target_latents)]
+        return list(combinations(self.domains(), 2))
+
+
+class Findings(NamedTuple):
+    """What a method learnt beside its classifier, for the run's metrics and plots."""
+
+    proportions: Tensor | None = None
+    transport: Callable[[Tensor], tuple[Tensor, Tensor]] | None = None
+
+
+class ClassificationMethod(Method):
+    @checked
+    def __init__(
+        self,
+        predictor: Classifier,
+        task: Any,
+        *,
+        lr: Positive = 1e-3,
+        betas: tuple[Share, Share] = (0.9, 0.999),
+        weight_decay: Weight = 0.0,
+        lr_decay: Weight = 0.0,
+        dropout: Share = 0.0,
+        sam_radius: Weight = 0.0,
+        pretrain: Share = 0.0,
+        pretrain_lr: tuple[Positive, Positive] | None = None,
+        im: bool = False,
+        im_weight: Weight = 1.0,
+        diversity_weight: Weight = 1.0,
+    ) -> None:
+        super().__init__(task.steps)
+        self.predictor = predictor.train()
+        self.task: ClassificationTask = task
+        self.lr, self.betas, self.weight_decay, self.lr_decay = lr, betas, weight_decay, lr_decay
+        self.dropout, self.sam_radius = dropout, sam_radius
+        self.pretrain_steps, self.pretrain_lr = self.step_at(pretrain), pretrain_lr
+        self.im, self.im_weight, self.diversity_weight = im, im_weight, diversity_weight
+
+    def objective(self, batch: Batch) -> Tensor:
+        """The loss once pretraining is over."""
+        raise NotImplementedError
+
+    def helpers(self) -> list[tuple[nn.Module, float]]:
+        """Networks that the objective trains beside the classifier, with their learning rates."""
+        return []
+
+    def findings(self) -> Findings:
+        return Findings()
+
+    @property
+    def pretraining(self) -> bool:
+        return self.step < self.pretrain_steps
+
+    @property
+    def progress(self) -> float:
+        """From 0 at the end of pretraining to 1 at the end of the run."""
+        return max(0, self.step - self.pretrain_steps) / max(1, self.steps - self.pretrain_steps)
+
+    def latents(self, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
+        """Source latents, their labels, and target latents: one pass, so batch norm sees all."""
+        labels = torch.cat([source.labels for source in batch.sources])
+        latents = self.predictor.encoder(batch.all_inputs())
+        return latents[: len(labels)], labels, latents[len(labels) :]
+
+    def classify(self, latents: Tensor) -> Tensor:
+        return self.predictor.head(F.dropout(latents, self.dropout, self.training))
+
+    def encode(self, batch: Batch) -> Encoded:
+        source, labels, target = self.latents(batch)
+        logits = self.classify(torch.cat([source, target]))
+        rows = len(labels)
+        return Encoded(source, logits[:rows], labels, len(batch.sources), target, logits[rows:])
+
+    def information_loss(self, target_logits: Tensor) -> Tensor | float:
+        """L_ent + L_div of Eq. (SS), where information maximisation is on."""
+        if not self.im:
+            return 0.0
+        spread = self.diversity_weight * self.record("diversity", diversity(target_logits))
+        return self.im_weight * (self.record("entropy", entropy(target_logits)) + spread)
+
+    def configure_optimizers(self) -> Any:
+        networks = (self.predictor.encoder, self.predictor.head)
+        groups = [self._group(network, self.lr, self.weight_decay) for network in networks]
+        groups += [self._group(network, lr, 0.0) for network, lr in self.helpers()]
+        return [self.adam(groups)]
+
+    def _group(self, network: nn.Module, lr: float, weight_decay: float) -> dict[str, Any]:
+        return {"params": list(network.parameters()), "base_lr": lr, "weight_decay": weight_decay}
+
+    def adam(self, groups: Iterable[dict[str, Any]]) -> torch.optim.Adam:
+        return torch.optim.Adam(groups, betas=self.betas, fused=True)
+
+    def training_step(self, batch: Batch, _: int) -> None:
+        self._set_rates()
+        if self.step == self.pretrain_steps:
+            self.optimizer().state.clear()  # Adam's moments describe the objective that just ended
+        self.update(batch)
+
+    def _set_rates(self) -> None:
+        for optimizer in self.trainer.optimizers:
+            for group in optimizer.param_groups:
+                group["lr"] = group["base_lr"] / (1 + 10 * self.progress) ** self.lr_decay
+        if self.pretraining and self.pretrain_lr:
+            for group, lr in zip(self.optimizer().param_groups, self.pretrain_lr, strict=False):
+                group["lr"] = lr
+
+    def update(self, batch: Batch) -> None:
+        optimizer = self.optimizer()
+
+        def find_gradients() -> None:
+            loss = self.encode(batch).risks().mean() if self.pretraining else self.objective(batch)
+            self.find_gradients(optimizer, self.record("loss", loss))
+
+        if self.sam_radius:
+            sharpness_aware(self, self.predictor.parameters(), find_gradients, self.sam_radius)
+        else:
+            find_gradients()
+        optimizer.step()

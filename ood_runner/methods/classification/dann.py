@@ -1,0 +1,41 @@
+"""Ganin et al., Domain-Adversarial Training of Neural Networks."""
+
+from math import exp
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from ood_runner.errors import Count, checked
+from ood_runner.methods.classification.base import Encoded
+from ood_runner.methods.classification.penalised import Penalised
+from ood_runner.models.layers import scorer
+
+
+def reverse_gradient(values: Tensor, strength: float) -> Tensor:
+    """The same values, whose gradient is multiplied by −strength."""
+    return values.detach() - strength * (values - values.detach())
+
+
+class DANN(Penalised):
+    """A discriminator learns each latent's domain, and the encoder learns to defeat it."""
+
+    @checked
+    def __init__(
+        self, *, discriminator: tuple[Count, ...] = (64, 64), ramp: bool = True, **shared: Any
+    ) -> None:
+        super().__init__(**shared)
+        self.ramp = ramp
+        self.discriminator = scorer([self.predictor.width, *discriminator], self.task.domains)
+
+    def helpers(self) -> list[tuple[nn.Module, float]]:
+        return [(self.discriminator, self.lr)]
+
+    def penalty(self, encoded: Encoded) -> Tensor:
+        domains = encoded.domains()
+        strength = 2 / (1 + exp(-10 * self.progress)) - 1 if self.ramp else 1.0
+        logits = self.discriminator(reverse_gradient(torch.cat(domains), strength))
+        origins = torch.arange(len(logits), device=logits.device) // len(domains[0])
+        # Twice the mean: with two domains, the sum of their mean cross-entropies.
+        return 2 * F.cross_entropy(logits, origins)

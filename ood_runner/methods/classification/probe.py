@@ -1,0 +1,20 @@
+"""Kumar et al.'s linear probe: fit the head on frozen features before fine-tuning."""
+
+import torch
+from torch.nn import functional as F
+
+from ood_runner import terminal
+from ood_runner.batches import ClassificationTask
+from ood_runner.models.classifier import Classifier
+
+
+def fit_probe(classifier: Classifier, task: ClassificationTask, lr: float) -> None:
+    optimizer = torch.optim.Adam(classifier.head.parameters(), lr)
+    for step in terminal.track(range(task.steps), "Linear probe"):
+        batch = task.batch(step)
+        latents = classifier.latents([batch.all_inputs()])
+        labels = torch.cat([source.labels for source in batch.sources]).to(latents.device)
+        optimizer.zero_grad()
+        F.cross_entropy(classifier.head(latents), labels).backward()
+        optimizer.step()
+    optimizer.zero_grad()

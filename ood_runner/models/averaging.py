@@ -1,0 +1,44 @@
+"""Averaging the weights of networks that share a start."""
+
+from collections.abc import Iterable, Mapping
+
+import torch
+from torch import Tensor, nn
+
+Weights = dict[str, Tensor]
+BATCH_NORMS = (nn.BatchNorm1d, nn.BatchNorm2d)
+
+
+def snapshot(module: nn.Module) -> Weights:
+    return {name: value.detach().clone() for name, value in module.state_dict().items()}
+
+
+def fold(mean: Weights, weights: Mapping[str, Tensor], share: float) -> None:
+    """Move `mean` a `share` of the way to `weights`: 1/n adds the n-th term of a running mean."""
+    for name, value in weights.items():
+        if name not in mean:
+            mean[name] = value.detach().clone()
+        elif value.is_floating_point():
+            mean[name] = mean[name].to(value.device).lerp_(value.detach(), share)
+
+
+def refresh_batch_norm(module: nn.Module, batches: Iterable[Tensor]) -> None:
+    """Recompute live batch-norm statistics: an average of statistics is not the average's own.
+
+    Frozen layers keep theirs. `torch.optim.swa_utils.update_bn` would reset those too.
+    """
+    was_training = module.training
+    norms = (layer for layer in module.train().modules() if isinstance(layer, BATCH_NORMS))
+    live = {layer: layer.momentum for layer in norms if layer.training}
+    module.eval()  # dropout stays off, as it will be in use
+    if live:
+        device = next(module.parameters()).device
+        for layer in live:
+            layer.reset_running_stats()
+            layer.train().momentum = None
+        with torch.no_grad():
+            for batch in batches:
+                module(batch.to(device))
+        for layer, momentum in live.items():
+            layer.momentum = momentum
+    module.train(was_training)

@@ -1,0 +1,113 @@
+"""Pretrained image networks, cut into a frozen trunk and a part to train."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from ood_runner import terminal
+from ood_runner.errors import UserError
+from ood_runner.models import dinov2
+from ood_runner.models.layers import mixed_precision
+
+IMAGENET = {"mean": (0.485, 0.456, 0.406), "std": (0.229, 0.224, 0.225)}
+
+
+class Cut(NamedTuple):
+    """Where a backbone is cut, and how it runs."""
+
+    backbone: str
+    trained_blocks: int | None  # None trains everything
+    tokens: int | None
+    bfloat16: bool
+
+
+class Pretrained(nn.Module):
+    """Layers of a backbone. Batch norm keeps its statistics; its scale and shift may train."""
+
+    def __init__(self, layers: Sequence[nn.Module], bfloat16: bool) -> None:
+        super().__init__()
+        self.layers, self.bfloat16 = nn.Sequential(*layers), bfloat16
+        self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.eval()
+
+    def train(self, mode: bool = True) -> "Pretrained":
+        return super().train(False)
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        if inputs.ndim == 4:
+            inputs = inputs.contiguous(memory_format=torch.channels_last)
+        with mixed_precision(inputs.device, self.bfloat16):
+            return self.layers(inputs).float()
+
+
+class Normalise(nn.Module):
+    """From grey or RGB values in 0..255 to what the backbone was trained on."""
+
+    mean: Tensor
+    std: Tensor
+
+    def __init__(self, statistics: dict[str, Any]) -> None:
+        super().__init__()
+        for name in ("mean", "std"):
+            values = 255 * torch.tensor(statistics.get(name, IMAGENET[name])).view(3, 1, 1)
+            self.register_buffer(name, values, persistent=False)
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        return (pixels - self.mean) / self.std
+
+
+@lru_cache(maxsize=2)
+def frozen_trunk(cut: Cut, size: int) -> Pretrained:
+    return Pretrained(_layers(cut, size, True)[0], cut.bfloat16)
+
+
+def trained_part(cut: Cut, size: int, pretrained: bool) -> Pretrained:
+    """A fresh copy of the layers after the cut."""
+    layers = _layers if pretrained else _layers.__wrapped__  # random weights are not worth keeping
+    return Pretrained(deepcopy(layers(cut, size, pretrained)[1]), cut.bfloat16).cpu()
+
+
+@lru_cache(maxsize=1)  # the jobs of a sweep share a process, and a backbone
+def _layers(cut: Cut, size: int, pretrained: bool) -> tuple[list[nn.Module], list[nn.Module]]:
+    # Building a network draws random numbers, and a run must not depend on this cache being warm.
+    with torch.random.fork_rng(devices=[]), terminal.progress(f"Loading {cut.backbone}"):
+        if dinov2.is_dinov2(cut.backbone):
+            stem, blocks, pool = dinov2.load(cut.backbone)
+            stem = [Normalise(IMAGENET), *stem]
+        else:
+            stem, blocks, pool = _load_timm(cut.backbone, size, pretrained)
+    if cut.trained_blocks is None:
+        return [], [*stem, *blocks, *pool]
+    if cut.trained_blocks == 0:
+        return [*stem, *blocks, *pool], []
+    if cut.trained_blocks > len(blocks):
+        raise UserError(
+            f"model.trained_blocks={cut.trained_blocks}, but {cut.backbone} can be cut into "
+            f"{len(blocks)} blocks. Use 0 or 'all', or a ResNet or DINOv2."
+        )
+    frozen, trained = blocks[: -cut.trained_blocks], blocks[-cut.trained_blocks :]
+    if cut.tokens and isinstance(trained[0], dinov2.Block):
+        frozen.append(dinov2.KeepAttended(trained[0], cut.tokens))
+    return [*stem, *frozen], [*trained, *pool]
+
+
+def _load_timm(
+    name: str, size: int, pretrained: bool
+) -> tuple[list[nn.Module], list[nn.Module], list[nn.Module]]:
+    import timm
+
+    try:
+        known = None if ":" in name else timm.get_pretrained_cfg(name)
+        sizing: dict[str, Any] = {"img_size": size} if known and known.fixed_input_size else {}
+        model: Any = timm.create_model(name, pretrained=pretrained, num_classes=0, **sizing)
+    except Exception as error:  # the hub client, timm and the weight readers share no error type
+        raise dinov2.not_loaded(name, error) from error
+    normalise = Normalise(model.pretrained_cfg)
+    if not isinstance(model, timm.models.ResNet):
+        return [normalise, model], [], []
+    stem = [normalise, model.conv1, model.bn1, model.act1, model.maxpool]
+    return stem, [*model.layer1, *model.layer2, *model.layer3, *model.layer4], [model.global_pool]

@@ -1,0 +1,102 @@
+"""A classifier: preprocessing, an optional frozen trunk, an encoder and a head."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
+
+import numpy as np
+import torch
+from pydantic import TypeAdapter
+from pydantic.dataclasses import dataclass
+from torch import Tensor, nn
+
+from ood_runner.models import backbones
+from ood_runner.models.architectures import KnownArchitecture, Shape, output_width
+from ood_runner.models.inputs import Inputs
+from ood_runner.models.predictor import Predictor, evaluating
+
+
+@dataclass(frozen=True)
+class Blueprint:
+    architecture: KnownArchitecture
+    inputs: Inputs
+    classes: tuple[str, ...]
+    shape: Shape  # of a row as the encoder gets it
+
+
+BLUEPRINT = TypeAdapter(Blueprint)
+
+
+def run_trunk(cut: backbones.Cut, images: Tensor) -> Tensor:
+    """The trunk's activations, in the half precision in which they are cached."""
+    with torch.no_grad():
+        return backbones.frozen_trunk(cut, images.shape[-1]).to(images.device)(images).half()
+
+
+class ClassPredictor(Predictor):
+    classes: tuple[str, ...]
+
+    @abstractmethod
+    def probabilities(self, rows: Tensor) -> Tensor: ...
+
+    def predict(self, rows: Tensor) -> dict[str, np.ndarray]:
+        with evaluating(self):
+            return prediction_columns(self.probabilities(rows).cpu().numpy(), self.classes)
+
+
+def prediction_columns(probabilities: np.ndarray, classes: Sequence[str]) -> dict[str, np.ndarray]:
+    columns = {f"probability_{name}": probabilities[:, k] for k, name in enumerate(classes)}
+    return {"prediction": np.array(classes, dtype=object)[probabilities.argmax(1)], **columns}
+
+
+class Classifier(ClassPredictor):
+    """The trunk is named, not stored: its weights are public, and far larger than ours."""
+
+    kind = "classifier"
+
+    def __init__(self, blueprint: Blueprint, pretrained: bool = True) -> None:
+        super().__init__()
+        architecture = blueprint.architecture
+        self.blueprint, self.inputs, self.classes = blueprint, blueprint.inputs, blueprint.classes
+        self.cut = architecture.trunk_cut(self.inputs)
+        self.encoder = architecture.encoder(self.inputs, blueprint.shape, pretrained)
+        self.width = output_width(self.encoder, blueprint.shape)
+        self.head = architecture.head(self.width, len(self.classes))
+        if architecture.init_std:
+            _draw_normal_weights(self, architecture.init_std)
+
+    def describe(self) -> dict[str, Any]:
+        return BLUEPRINT.dump_python(self.blueprint, mode="json")
+
+    @classmethod
+    def rebuild(cls, description: dict[str, Any]) -> Self:
+        return cls(BLUEPRINT.validate_python(description), pretrained=False)
+
+    def forward(self, rows: Tensor) -> Tensor:
+        """Logits, for rows that have been through the trunk."""
+        return self.head(self.encoder(rows))
+
+    def through_trunk(self, rows: Tensor) -> Tensor:
+        return run_trunk(self.cut, rows).float() if self.cut else rows
+
+    def probabilities(self, rows: Tensor) -> Tensor:
+        return self(self.through_trunk(rows)).softmax(1)
+
+    def latents(self, chunks: Iterable[Tensor]) -> Tensor:
+        device = self.device
+        with evaluating(self):
+            return torch.cat([self.encoder(chunk.to(device)) for chunk in chunks])
+
+    def logits(self, chunks: Iterable[Tensor]) -> Tensor:
+        device = self.device
+        with evaluating(self):
+            return torch.cat([self(chunk.to(device)) for chunk in chunks]).cpu()
+
+
+def _draw_normal_weights(module: nn.Module, std: float) -> None:
+    if isinstance(module, nn.Linear | nn.Conv2d) and module.bias is not None:
+        nn.init.normal_(module.weight, std=std)
+        nn.init.zeros_(module.bias)
+    elif not isinstance(module, backbones.Pretrained):
+        for child in module.children():
+            _draw_normal_weights(child, std)

@@ -1,0 +1,81 @@
+"""Small building blocks."""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from functools import cache
+from itertools import pairwise
+
+import torch
+from torch import Tensor, nn
+
+
+def mlp(widths: Sequence[int], batch_norm: bool = False, dropout: float = 0.0) -> nn.Sequential:
+    """Linear layers, each followed by a ReLU."""
+    layers = nn.Sequential()
+    for before, after in pairwise(widths):
+        layers.append(nn.Linear(before, after))
+        if batch_norm:
+            layers.append(nn.BatchNorm1d(after))
+        layers.append(nn.ReLU())
+        if dropout:
+            layers.append(nn.Dropout(dropout))
+    return layers
+
+
+def scorer(
+    widths: Sequence[int], outputs: int, batch_norm: bool = False, dropout: float = 0.0
+) -> nn.Sequential:
+    """An `mlp` and a last linear layer: a class head, a critic or a discriminator."""
+    return mlp(widths, batch_norm, dropout).append(nn.Linear(widths[-1], outputs))
+
+
+class ScalePixels(nn.Module):
+    """From 0..255 to -1..1."""
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        scaled = pixels / 127.5 - 1
+        return scaled.to(memory_format=torch.channels_last) if scaled.ndim == 4 else scaled
+
+
+class RowNorm(nn.Module):
+    """Give every row the same Euclidean length."""
+
+    def __init__(self, length: float) -> None:
+        super().__init__()
+        self.length = length
+
+    def forward(self, rows: Tensor) -> Tensor:
+        return self.length * nn.functional.normalize(rows, dim=1)
+
+
+class ResidualMap(nn.Module):
+    """OSTAR's φ: residual blocks that start near the identity."""
+
+    def __init__(self, width: int, blocks: int, gain: float) -> None:
+        super().__init__()
+        self.blocks = nn.ModuleList(scorer([width, width], width, True) for _ in range(blocks))
+        for layer in self.modules():
+            if isinstance(layer, nn.Linear):
+                nn.init.orthogonal_(layer.weight, gain)
+                nn.init.zeros_(layer.bias)
+
+    def forward(self, latents: Tensor) -> tuple[Tensor, Tensor]:
+        """The mapped rows, and each one's dynamical cost: the sum of its squared steps."""
+        cost = latents.new_zeros(len(latents))
+        for block in self.blocks:
+            step = block(latents)
+            latents, cost = latents + step, cost + step.square().sum(1)
+        return latents, cost
+
+
+@cache
+def native_bfloat16(device_type: str) -> bool:
+    """Emulated bfloat16 is slower than float32, so it is used only where the hardware has it."""
+    if device_type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device_type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+
+
+def mixed_precision(device: torch.device, wanted: bool) -> AbstractContextManager[object]:
+    enabled = wanted and native_bfloat16(device.type)
+    return torch.autocast(device.type if enabled else "cpu", torch.bfloat16, enabled=enabled)

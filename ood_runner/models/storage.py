@@ -1,0 +1,36 @@
+"""model.safetensors: the weights, with the predictor's description in the file's header."""
+
+import json
+from pathlib import Path
+
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import load_file, save
+
+from ood_runner.errors import UserError
+from ood_runner.files import write_bytes
+from ood_runner.models.classifier import Classifier
+from ood_runner.models.ensemble import Ensemble
+from ood_runner.models.predictor import Predictor
+
+# A stored file can only choose among these, so one from a stranger runs no code of theirs.
+PREDICTORS: dict[str, type[Predictor]] = {cls.kind: cls for cls in (Classifier, Ensemble)}
+
+
+def save_predictor(predictor: Predictor, path: Path) -> None:
+    weights = {name: value.cpu().contiguous() for name, value in predictor.state_dict().items()}
+    header = json.dumps({"kind": predictor.kind, **predictor.describe()})
+    write_bytes(path, save(weights, {"predictor": header}))
+
+
+def load_predictor(path: Path) -> Predictor:
+    try:
+        with safe_open(path, "pt") as file:
+            description = json.loads(file.metadata()["predictor"])
+        predictor = PREDICTORS[description.pop("kind")].rebuild(description)
+        predictor.load_state_dict(load_file(path))
+    except UserError:
+        raise
+    except (OSError, SafetensorError, KeyError, TypeError, ValueError, RuntimeError) as error:
+        reason = str(error).splitlines()[0]
+        raise UserError(f"{path} is damaged, or is not a model of ours ({reason}).") from error
+    return predictor.eval()

@@ -1,0 +1,14 @@
+"""The two terms of information maximisation, on logits of shape (rows, classes)."""
+
+from torch import Tensor
+
+
+def entropy(logits: Tensor) -> Tensor:
+    """mean_i −Σ_k δ_ik log δ_ik. Eq. 4.7 of Kirchmeyer's thesis lacks the sign and the mean."""
+    return -(logits.softmax(1) * logits.log_softmax(1)).sum(1).mean()
+
+
+def diversity(logits: Tensor) -> Tensor:
+    """Σ_k q_k log q_k for the mean prediction q, least when q is uniform (Eq. 4.8)."""
+    mean = logits.softmax(1).mean(0)
+    return (mean * (mean + 1e-5).log()).sum()

@@ -1,0 +1,72 @@
+"""The pictures of a classification run."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ood_runner.report.figures import BLUE, GREEN, ORANGE, figure
+
+MOST_NAMED_CLASSES = 70
+LONGEST_NAME = 24
+
+
+def _name_ticks(axis: Any, classes: Sequence[str], rotate: bool) -> None:
+    if len(classes) <= MOST_NAMED_CLASSES:
+        names = [name[:LONGEST_NAME] for name in classes]
+        turned = rotate and sum(map(len, names)) > 30
+        axis.set_ticks(range(len(names)), names, rotation=90 * turned, fontsize=8)
+
+
+def _side(classes: Sequence[str]) -> float:
+    return float(np.clip(2 + 0.16 * len(classes), 4.5, 12))
+
+
+def confusion(folder: Path, counts: np.ndarray, classes: Sequence[str]) -> None:
+    with figure(folder / "confusion_matrix.png", (_side(classes) + 1, _side(classes))) as axes:
+        shares = counts / np.maximum(counts.sum(1, keepdims=True), 1)
+        image = axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
+        axes.figure.colorbar(image, label="share of the true class", shrink=0.8)
+        axes.set(title="Target confusion matrix", xlabel="predicted class", ylabel="true class")
+        _name_ticks(axes.xaxis, classes, rotate=True)
+        _name_ticks(axes.yaxis, classes, rotate=False)
+
+
+def proportions(folder: Path, shares: Mapping[str, np.ndarray], classes: Sequence[str]) -> None:
+    with figure(folder / "proportions.png", (_side(classes) + 2, 4)) as axes:
+        width = 0.8 / len(shares)
+        for turn, (name, values) in enumerate(shares.items()):
+            axes.bar(np.arange(len(values)) + (turn + 0.5) * width - 0.4, values, width, label=name)
+        axes.set(title="Class proportions", xlabel="class", ylabel="share of rows")
+        axes.figure.legend(loc="outside lower center", ncols=3, frameon=False)
+        _name_ticks(axes.xaxis, classes, rotate=True)
+
+
+def latent_space(folder: Path, source: Tensor, target: Tensor, mapped: Tensor | None) -> None:
+    """Both panels share one plane: the first two principal components of source and target."""
+    pooled = torch.cat([source, target]).cpu()
+    centre = pooled.mean(0)
+    plane = torch.linalg.svd(pooled - centre, full_matrices=False).Vh[:2].T
+
+    def project(latents: Tensor) -> np.ndarray:
+        flat = (latents.cpu() - centre) @ plane
+        return np.pad(flat.numpy(), ((0, 0), (0, 2 - flat.shape[1]))).T
+
+    panels = [("Latent space", "source", source, BLUE)]
+    if mapped is not None:
+        panels = [
+            ("Before the map", "source", source, BLUE),
+            ("After the map", "mapped source", mapped, GREEN),
+        ]
+    with figure(folder / "latent_space.png", (4.5 * len(panels), 4.2), len(panels)) as grid:
+        for axes, (title, name, latents, colour) in zip(np.ravel(grid), panels, strict=True):
+            axes.scatter(*project(latents), 12, colour, "x", linewidths=0.8, label=name)
+            axes.scatter(*project(target), 12, ORANGE, alpha=0.7, linewidths=0, label="target")
+            axes.set(title=title, xlabel="principal component 1", ylabel="principal component 2")
+            axes.legend()
+            if axes is not np.ravel(grid)[0]:
+                axes.sharex(grid[0])
+                axes.sharey(grid[0])

@@ -1,0 +1,42 @@
+"""What all plots share. Figures are made without pyplot, so no window or global state is involved."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+from cycler import cycler
+from matplotlib.figure import Figure
+
+from ood_runner.files import atomic
+
+# Okabe and Ito's palette, which colour-blind readers can tell apart.
+BLUE, ORANGE, GREEN, RED, PURPLE, SKY = COLOURS = (
+    "#0072B2",
+    "#E69F00",
+    "#009E73",
+    "#D55E00",
+    "#CC79A7",
+    "#56B4E9",
+)
+STYLE: Any = {
+    "axes.prop_cycle": cycler(color=COLOURS),
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "font.size": 9,
+    "text.parse_math": False,  # a class may be called "$5 to $10"
+}
+
+
+@contextmanager
+def figure(path: Path, size: tuple[float, float] = (5, 3.6), panels: int = 1) -> Iterator[Any]:
+    """Yield the axes, and write the PNG when the block ends."""
+    with matplotlib.rc_context(STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        canvas = Figure(figsize=size, layout="constrained")
+        yield canvas.subplots(1, panels)
+        path.parent.mkdir(exist_ok=True)
+        with atomic(path) as partial:
+            canvas.savefig(partial, dpi=120)

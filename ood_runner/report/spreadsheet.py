@@ -1,0 +1,33 @@
+"""Writing CSV files in which users' text stays text."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TextIO
+
+import pandas as pd
+
+from ood_runner.files import atomic
+
+FORMULA = re.compile(r"\s*[=+\-@].|[\t\r]", re.DOTALL)
+NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
+
+
+def as_text(cell: object) -> object:
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
+    risky = isinstance(cell, str) and FORMULA.match(cell) and not NUMBER.fullmatch(cell)
+    return f"'{cell}" if risky else cell
+
+
+def stream_csv(parts: Iterable[pd.DataFrame], file: TextIO) -> None:
+    for number, part in enumerate(parts):
+        text = part.select_dtypes(exclude="number")
+        safe = part.assign(**{name: text[name].map(as_text) for name in text.columns})
+        safe.rename(columns=as_text).to_csv(
+            file, index=False, header=not number, lineterminator="\n"
+        )
+
+
+def write_csv(parts: Iterable[pd.DataFrame], path: Path) -> None:
+    with atomic(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
+        stream_csv(parts, file)

@@ -1,0 +1,59 @@
+"""The short tables with which a run, a sweep or a stage ends."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from rich import box
+from rich.table import Table
+
+from ood_runner import terminal
+from ood_runner.runs.folder import Results
+from ood_runner.runs.sweep import JobStatus
+
+SWEEP_COLUMNS = 3  # the first metrics of a run are its main ones
+
+
+def plain_table(*columns: str) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for column in columns:
+        table.add_column(column, overflow="fold")
+    return table
+
+
+def show_run(results: Results, path: Path) -> None:
+    domains = ""
+    if "target" in results:
+        domains = f" ({', '.join(results['sources'])} → {results['target']})"
+    terminal.out.print(
+        f"{results['method']} on {results['data']}{domains}, seed {results['seed']}, "
+        f"budget {results['budget']}, {results['seconds']:.1f} s",
+        soft_wrap=True,
+    )
+    if results["oracle"]:
+        terminal.out.print("ORACLE: target labels were used to train or choose this model.")
+    table = plain_table("metric", "value")
+    for name, value in results["metrics"].items():
+        table.add_row(name, f"{value:.4g}")
+    terminal.out.print(table)
+    terminal.out.print(f"Saved in {path}", soft_wrap=True)
+
+
+def show_sweep(jobs: Sequence[JobStatus], path: Path) -> None:
+    common = set.intersection(*(set(job.overrides) for job in jobs)) if len(jobs) > 1 else set()
+    metrics = [name for job in jobs if job.results for name in job.results["metrics"]]
+    shown = list(dict.fromkeys(metrics))[:SWEEP_COLUMNS]
+    table = plain_table("job", "settings", *(name.replace("/", "/\n") for name in shown), "status")
+    for job in jobs:
+        scores = job.results["metrics"] if job.results else {}
+        status = "failed" if not job.results else "oracle" if job.results["oracle"] else "done"
+        table.add_row(
+            job.name,
+            " ".join(override for override in job.overrides if override not in common),
+            *(f"{scores[name]:.4g}" if name in scores else "" for name in shown),
+            status,
+        )
+    terminal.out.print(table)
+    terminal.out.print(f"Saved in {path}", soft_wrap=True)
+    for job in jobs:
+        if job.error:
+            terminal.fail(f"job {job.name} ({' '.join(job.overrides)}): {job.error}")

@@ -1,0 +1,61 @@
+"""Running a frozen trunk over images once, for every run that shares it."""
+
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from ood_runner import terminal
+from ood_runner.data.cache import cached
+from ood_runner.data.classification import Split
+from ood_runner.data.rows import Rows, StoredViews
+from ood_runner.models.backbones import Cut
+from ood_runner.models.classifier import run_trunk
+from ood_runner.models.layers import native_bfloat16
+
+
+def at_cut(split: Split, cut: Cut | None, views: int, device: torch.device) -> Split:
+    """The split as the encoder gets it. Training domains gain `views` augmented copies."""
+    names = {domain.rows: domain.name for domain in (*split.train, split.target)}
+    for rows in names:
+        rows.verify()
+    if cut is None:
+        return split
+    trained = {domain.rows for domain in split.training_domains}
+    stored = {
+        rows: StoredViews(
+            [_view(rows, name, cut, view, device) for view in range(1 + views * (rows in trained))],
+            rows.names,
+        )
+        for rows, name in names.items()
+    }
+    return split.with_rows(stored.__getitem__)
+
+
+def _view(rows: Rows, name: str, cut: Cut, view: int, device: torch.device) -> Path:
+    def write(path: Path) -> None:
+        chunks = rows.chunks(np.arange(len(rows)), np.random.default_rng(view) if view else None)
+        title = f"Encoding {name}" + (f", view {view}" if view else "")
+        with path.open("wb") as file, terminal.progress(title, len(rows)) as advance:
+            for chunk in chunks:
+                activations = run_trunk(cut, chunk.to(device)).cpu().contiguous().numpy()
+                if file.tell() == 0:
+                    header = np.lib.format.header_data_from_array_1_0(activations)
+                    header["shape"] = (len(rows), *activations.shape[1:])
+                    np.lib.format.write_array_header_1_0(file, header)
+                file.write(activations.tobytes())
+                advance(len(chunk))
+
+    def read(path: Path) -> Path:
+        np.load(path, mmap_mode="r")  # fails if the file is cut short
+        return path
+
+    precision = cut.bfloat16 and native_bfloat16(device.type)
+    key = rows.cache_key, cut, _local_weights(cut.backbone), precision, view
+    return cached("activations.npy", key, write, read)
+
+
+def _local_weights(backbone: str) -> list[tuple[str, int]]:
+    """A name on the hub fixes its weights; a local folder's may change."""
+    files = sorted(Path(backbone.removeprefix("local-dir:")).glob("*"))
+    return [(str(file.resolve()), file.stat().st_mtime_ns) for file in files]

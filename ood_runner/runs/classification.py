@@ -1,0 +1,181 @@
+"""A classification run: which data the method sees, where it starts, and which weights it keeps."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors.torch import load_file, save
+
+from ood_runner.data.cache import cached
+from ood_runner.data.classification import ClassificationData, Split
+from ood_runner.data.feed import ClassificationFeed
+from ood_runner.data.rows import UNLABELLED, array_digest
+from ood_runner.errors import UserError
+from ood_runner.files import digest
+from ood_runner.methods.classification.base import ClassificationMethod
+from ood_runner.methods.classification.keeping import SWAD, KeepBest, Keeper
+from ood_runner.methods.classification.probe import fit_probe
+from ood_runner.models.architectures import MLP, Architecture
+from ood_runner.models.classifier import Blueprint, Classifier
+from ood_runner.numerics.metrics import class_shares
+from ood_runner.runs import evaluation, transport_analysis
+from ood_runner.runs.activations import at_cut
+from ood_runner.runs.config import Config, build
+from ood_runner.runs.folder import Results, RunFolder
+from ood_runner.runs.settings import RunSettings, Schedule, take
+from ood_runner.runs.training import Training, diverged
+
+
+class ClassificationRun:
+    def __init__(self, config: Config) -> None:
+        self.about = config["about"]["method"]
+        self.run, _ = take(RunSettings, config, "")
+        self.schedule, self.method_node = take(Schedule, config["method"], "method")
+        self.architecture: Architecture = build(config["model"], "model")
+        self.data: ClassificationData = build(config["data"], "data")
+        self.split = self.data.split(self.run.seed)
+        self.cut = self.architecture.trunk_cut(self.split.inputs)
+        self.fingerprint = self.split.fingerprint
+
+    @property
+    def sees_target(self) -> bool:
+        asked = self.schedule.sees_target or self.method_node["im"] is True
+        wanted = asked or self.about.get("needs") in ("target", "domains")
+        return wanted and self.data.setting == "adaptation"
+
+    def check(self) -> None:
+        name, feed = self.method_node["name"], self._feed()
+        if self.method_node["im"] is True and not self.sees_target:
+            raise UserError("method.im needs the target's inputs: add data.setting=adaptation.")
+        available = {"domains": feed.domains, "sources": feed.source_domains}
+        if available.get(self.about.get("needs"), 2) < 2:
+            raise UserError(
+                f"method={name} compares domains, and training has one. Name more in data.source, "
+                "or use method=erm."
+            )
+        validates = self.run.selection == "validation" or self.schedule.average == "swad"
+        if validates and not self.split.validation:
+            raise UserError(
+                "Selection needs validation rows, and there are none: raise data.validation."
+            )
+        oracle = self.run.selection == "oracle" or self.about.get("oracle")
+        if oracle and (self.split.target.labels == UNLABELLED).all():
+            raise UserError("An oracle reads the target's labels, and this target has none.")
+        # The method checks its own settings when it is made, so make one round a token network.
+        token = MLP(hidden=(), head_hidden=self.architecture.head_hidden)
+        self._method(Classifier(replace(self._blueprint(), architecture=token, shape=(1,))), feed)
+
+    def prepare(self, device: torch.device) -> None:
+        self.device = device
+        self.split = at_cut(self.split, self.cut, self.data.views, device)
+
+    def prepare_all(self, device: torch.device) -> None:
+        for data in self.data.covering():
+            self.split = at_cut(data.split(self.run.seed), self.cut, data.views, device)
+        Classifier(self._blueprint())
+
+    def training(self) -> Training:
+        torch.manual_seed(self.run.init_seed)
+        classifier = Classifier(self._blueprint())
+        feed = self._feed()
+        if self.schedule.init == "linear_probe":
+            classifier.head.load_state_dict(self._probe(classifier))
+        self.initialisation = _weights_digest(classifier)
+        return Training(self._method(classifier, feed), feed, self._keepers(feed))
+
+    def _blueprint(self) -> Blueprint:
+        split = self.split
+        shape = split.target.rows.shape
+        return Blueprint(self.architecture, split.inputs, tuple(split.classes), shape)  # type: ignore[arg-type]
+
+    def _feed(self) -> ClassificationFeed:
+        schedule = self.schedule
+        per_epoch = max(1, max(map(len, self.split.train)) // schedule.batch_size)
+        return ClassificationFeed(
+            self.split,
+            with_target=self.sees_target,
+            batch_size=schedule.batch_size,
+            steps=schedule.epochs * per_epoch if schedule.epochs else schedule.steps,
+            seed=self.run.seed,
+            trial=self.run.trial,
+        )
+
+    def _method(self, classifier: Classifier, feed: ClassificationFeed) -> ClassificationMethod:
+        privileged = {}
+        if self.about.get("oracle"):
+            labels = self.split.target.labels
+            shares = class_shares(labels[labels != UNLABELLED], len(self.split.classes))
+            privileged["true_proportions"] = torch.from_numpy(shares)
+        return build(self.method_node, "method", predictor=classifier, task=feed, **privileged)
+
+    def _probe(self, classifier: Classifier) -> dict[str, torch.Tensor]:
+        """The probe's head. It is fitted on the split of `init_seed`, so other splits can share it."""
+        seed, schedule = self.run.init_seed, self.schedule
+        split: Split = self.split
+        if seed != self.run.seed:
+            split = at_cut(self.data.split(seed), self.cut, self.data.views, self.device)
+        feed = ClassificationFeed(
+            split, with_target=False, batch_size=32, steps=schedule.probe_steps, seed=seed, trial=0
+        )
+
+        def write(path: Path) -> None:
+            with torch.random.fork_rng(devices=[]):  # or the run would differ with a warm cache
+                fit_probe(classifier.to(self.device), feed, schedule.probe_lr)
+            path.write_bytes(save(classifier.cpu().head.state_dict()))
+
+        rows = [(d.rows.cache_key, array_digest(d.index, d.labels)) for d in feed.sources]
+        start = classifier.describe(), _weights_digest(classifier)
+        key = rows, start, seed, schedule.probe_steps, schedule.probe_lr
+        return cached("probes.safetensors", key, write, load_file)
+
+    def _keepers(self, feed: ClassificationFeed) -> list[Keeper]:
+        schedule = self.schedule
+        shared: dict[str, Any] = {
+            "every": max(1, feed.steps // schedule.validations),
+            "settle": partial(evaluation.settle_batch_norm, feed=feed),
+        }
+        if schedule.average == "swad":
+            loss = partial(evaluation.validation_loss, split=self.split)
+            return [SWAD(loss, schedule.swad_tolerance, **shared)]
+        score = None
+        if self.run.selection == "validation":
+            score = partial(evaluation.validation_accuracy, split=self.split)
+        elif self.run.selection == "oracle" and self.data.setting == "adaptation":
+            # DomainBed's oracle picks a run and never a step, so generalization keeps the last.
+            score = partial(evaluation.oracle_accuracy, split=self.split)
+        start = round(schedule.average_from * feed.steps) if schedule.average == "ma" else None
+        return [KeepBest(score, start, **shared)] if score or start is not None else []
+
+    def conclude(self, training: Training, folder: RunFolder) -> tuple[Classifier, Results]:
+        method: Any = training.method
+        self.outputs = evaluation.Outputs.of(method.predictor, self.split)
+        if not self.outputs.finite():
+            raise diverged("the predictions turned NaN")
+        proportions, transport = method.findings()
+        self.proportions = None if proportions is None else proportions.cpu().numpy()
+        metrics = evaluation.score(self.outputs, self.split, self.proportions)
+        if transport:
+            self.mapped = transport_analysis.map_source(method, self.split)
+            metrics |= transport_analysis.bound_terms(self.mapped, method)
+        evaluation.store(self.outputs, self.split, folder)
+        facts = evaluation.describe(self.split)
+        initialisation = digest(self.cut, self.initialisation)
+        return method.predictor, {"metrics": metrics, **facts, "initialisation": initialisation}
+
+    def draw(self, training: Training, folder: RunFolder) -> None:
+        from ood_runner.report import classification_plots as plots
+
+        method: Any = training.method
+        evaluation.draw(self.outputs, self.split, folder, self.proportions)
+        if method.findings().transport:
+            sample = self.mapped
+            plots.latent_space(folder.plots, sample.source, sample.target, sample.mapped)
+        else:
+            latents = transport_analysis.sample_latents(method.predictor, self.split)
+            plots.latent_space(folder.plots, latents[0][0], latents[1][0], None)
+
+
+def _weights_digest(classifier: Classifier) -> str:
+    return array_digest(*(value.numpy() for value in classifier.state_dict().values()))

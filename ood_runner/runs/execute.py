@@ -1,0 +1,135 @@
+"""One run, from its config to its folder. Every method and data set takes this path."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
+
+from hydra.utils import get_object
+
+from ood_runner import terminal
+from ood_runner.errors import UserError, listing
+from ood_runner.files import write_bytes
+from ood_runner.runs.catalogue import check_fit
+from ood_runner.runs.config import Config, essentials, read_config, to_yaml
+from ood_runner.runs.folder import Results, RunFolder
+
+if TYPE_CHECKING:
+    import torch
+
+    from ood_runner.models.predictor import Predictor
+    from ood_runner.runs.training import Training
+
+
+class Problem(Protocol):
+    """A kind of problem's part in a run. Making one checks the config and reads the data."""
+
+    fingerprint: str
+
+    def check(self) -> None:
+        """Refuse bad settings of the method, before any long work."""
+
+    def prepare(self, device: "torch.device") -> None:
+        """Fill the cache."""
+
+    def prepare_all(self, device: "torch.device") -> None:
+        """Fill the cache for the data set's other domains too, and fetch pretrained weights."""
+
+    def training(self) -> "Training": ...
+
+    def conclude(self, training: "Training", folder: RunFolder) -> tuple["Predictor", Results]:
+        """Score the predictor and write the problem's own files. The results hold `metrics`."""
+
+    def draw(self, training: "Training", folder: RunFolder) -> None:
+        """Write the plots, after `conclude`."""
+
+
+def open_problem(config: Config) -> Problem:
+    make: Callable[[Config], Problem] = get_object(config["about"]["runner"])
+    return make(config)
+
+
+def execute(config: Config, path: Path, *, in_sweep: bool) -> Results:
+    """Run, or resume from a checkpoint. In a sweep, a finished run is returned as it stands."""
+    started = time.perf_counter()
+    folder = RunFolder(path)
+    with folder.claimed(wait=in_sweep):
+        check_fit(config)
+        _refuse_other_run(config, folder, in_sweep)
+        with terminal.progress("Reading the data"):
+            problem = open_problem(config)
+        if folder.finished:
+            if folder.results()["fingerprint"] != problem.fingerprint:
+                raise UserError(f"The data has changed since {path} was run. Use another folder.")
+            if not (damaged := folder.damaged_file()):
+                return folder.results()
+            terminal.warn(f"{damaged} is damaged, so its run is repeated.")
+            folder.results_file.unlink()
+        folder.error_file.unlink(missing_ok=True)
+        if config["plots"] is None:
+            config = config | {"plots": not in_sweep}
+        results = _train_and_score(config, problem, folder)
+        folder.finish(results | {"seconds": round(time.perf_counter() - started, 2)})
+        return folder.results()
+
+
+def _refuse_other_run(config: Config, folder: RunFolder, in_sweep: bool) -> None:
+    if folder.finished and not in_sweep:
+        raise UserError(f"{folder.path} holds a finished run. Choose another folder, or delete it.")
+    if not folder.config_file.exists():
+        if folder.finished:
+            raise UserError(f"{folder.path} holds results without their config.yaml.")
+        return
+    stored, wanted = essentials(read_config(folder.config_file)), essentials(config)
+    if stored != wanted and (folder.finished or folder.checkpoint_file.exists()):
+        raise UserError(
+            f"{folder.path} holds a run with other settings ({listing(differences(stored, wanted))})."
+            " Choose another folder, or delete it."
+        )
+
+
+def differences(first: Any, second: Any, key: str = "") -> list[str]:
+    """The dotted keys at which two configs differ."""
+    if not (isinstance(first, dict) and isinstance(second, dict)):
+        return [] if first == second else [key.lstrip(".")]
+    return [
+        found
+        for name in first | second
+        for found in differences(first.get(name), second.get(name), f"{key}.{name}")
+    ]
+
+
+def _train_and_score(config: Config, problem: Problem, folder: RunFolder) -> Results:
+    with terminal.progress("Starting"):
+        import torch
+
+        from ood_runner.models.storage import save_predictor
+        from ood_runner.runs import tracking, training
+        from ood_runner.runs.devices import main_device
+
+        device = main_device(config["trainer"])
+        problem.check()
+        training.check_trainer(config)
+    problem.prepare(device)
+    job = problem.training()
+    write_bytes(folder.config_file, to_yaml(config | {"post": {}, "runs": None}).encode())
+    with tracking.tracked(config, folder) as tracker:
+        training.fit(job, config, problem.fingerprint, folder, tracker.loggers)
+        job.method.to(device)
+        with terminal.progress("Scoring"):
+            predictor, results = problem.conclude(job, folder)
+            if config["plots"]:
+                problem.draw(job, folder)
+        save_predictor(predictor, folder.model_file)
+        tracker.report(results["metrics"])
+    return {
+        "method": config["method"]["name"],
+        "data": config["data"]["name"],
+        **{key: config[key] for key in ("seed", "init_seed", "trial", "budget", "selection")},
+        "setting": config["data"]["setting"],
+        "oracle": config["selection"] == "oracle" or bool(config["about"]["method"].get("oracle")),
+        **results,
+        "fingerprint": problem.fingerprint,
+        "device": str(device),
+        "threads": torch.get_num_threads(),
+    }

@@ -1,0 +1,77 @@
+"""Where curves go: always to metrics.csv, and to Weights & Biases if asked."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from pytorch_lightning.loggers import CSVLogger, Logger, WandbLogger
+
+from ood_runner.errors import checked
+from ood_runner.runs.config import Config, build
+from ood_runner.runs.folder import RunFolder
+
+
+class CSVTracker:
+    def __init__(self, folder: RunFolder, config: Config) -> None:
+        (folder.path / "metrics.csv").unlink(missing_ok=True)
+        self.folder = folder
+        self.loggers: list[Logger] = [CSVLogger(folder.path, name="", version="")]
+
+    def report(self, metrics: dict[str, float]) -> None:
+        """The final scores, which results.json holds in any case."""
+
+    def close(self, succeeded: bool) -> None:
+        pass
+
+
+class WandbTracker(CSVTracker):
+    @checked
+    def __init__(
+        self,
+        folder: Any,
+        config: Config,
+        project: str,
+        entity: str | None,
+        group: str | None,
+        offline: bool,
+        system_monitor: bool,
+    ) -> None:
+        super().__init__(folder, config)
+        os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
+        import wandb
+
+        unwatched = dict.fromkeys(
+            ("x_disable_stats", "x_disable_meta", "x_disable_machine_info"), not system_monitor
+        )
+        self.run = wandb.init(
+            project=project,
+            entity=entity,
+            group=group,
+            name=folder.path.name,
+            dir=folder.path,
+            config=config,
+            mode="offline" if offline else "online",
+            settings=wandb.Settings(silent=True, console="off", **unwatched),  # type: ignore[arg-type]
+        )
+        self.loggers.append(WandbLogger(experiment=self.run))
+
+    def report(self, metrics: dict[str, float]) -> None:
+        import wandb
+
+        pictures = sorted(self.folder.plots.glob("*.png"))
+        self.run.log(metrics | {f"plots/{path.stem}": wandb.Image(str(path)) for path in pictures})
+
+    def close(self, succeeded: bool) -> None:
+        self.run.finish(exit_code=int(not succeeded))  # or the next job would log into this run
+
+
+@contextmanager
+def tracked(config: Config, folder: RunFolder) -> Iterator[CSVTracker]:
+    tracker = build(config["logger"], "logger", folder=folder, config=config)
+    succeeded = False
+    try:
+        yield tracker
+        succeeded = True
+    finally:
+        tracker.close(succeeded)
