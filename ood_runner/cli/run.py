@@ -17,14 +17,16 @@ from omegaconf import DictConfig, OmegaConf
 
 from ood_runner import terminal
 from ood_runner.cli.faults import exit_with
-from ood_runner.cli.overrides import for_hydra
 from ood_runner.errors import UserError, explain
 from ood_runner.report import summary
 from ood_runner.runs.compose import expand
 from ood_runner.runs.config import Config, resolve
 from ood_runner.runs.execute import execute
 from ood_runner.runs.folder import RunFolder
+from ood_runner.runs.overrides import for_hydra
 from ood_runner.runs.sweep import Sweep, mark_job
+
+STAGE_KEYS = ("post", "trainer")
 
 
 class Refused(BaseException):
@@ -40,8 +42,8 @@ class SweepStart(Callback):
         try:
             if config.runs:
                 raise UserError("runs= applies a stage to finished runs: leave out -m and search=.")
-            stages: Any = OmegaConf.to_container(config.post, resolve=True)
-            if stages:
+            stages = {k: OmegaConf.to_container(config[k], resolve=True) for k in STAGE_KEYS}
+            if stages["post"]:
                 from ood_runner.post.stages import build_stages
 
                 build_stages(stages)
@@ -101,14 +103,14 @@ def _stages_on_runs(config: Config, output: Path | None) -> None:
     from ood_runner.post.stages import run_stages
 
     folders = config["runs"] if isinstance(config["runs"], list) else [config["runs"]]
-    run_stages(config["post"], [Path(str(folder)).expanduser() for folder in folders], output)
+    run_stages(config, [Path(str(folder)).expanduser() for folder in folders], output)
 
 
 def _finish_sweep(sweep: Sweep, stages: Config) -> bool:
     sweep.wait()
     jobs = sweep.statuses()
     summary.show_sweep(jobs, sweep.path)
-    if stages and any(job.results for job in jobs):
+    if stages["post"] and any(job.results for job in jobs):
         from ood_runner.post.stages import run_stages
 
         run_stages(stages, [sweep.path], None)

@@ -18,10 +18,10 @@ def _list(arguments: argparse.Namespace) -> bool:
 
 
 def _prepare(arguments: argparse.Namespace) -> bool:
-    from ood_runner.cli.overrides import rewrite
     from ood_runner.runs.compose import compose_run, expand
     from ood_runner.runs.devices import main_device
     from ood_runner.runs.execute import open_problem
+    from ood_runner.runs.overrides import rewrite
 
     arguments.overrides[:] = [rewrite(text, sweeping=True) for text in arguments.overrides]
     for overrides in expand(arguments.overrides):

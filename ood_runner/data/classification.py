@@ -38,6 +38,7 @@ class Split:
     target: Domain  # unlabelled in training, and scored afterwards
     target_labelled: Domain | None  # given for training, and never scored
     fingerprint: str  # of the rows read, whichever side of the split they fell on
+    target_fingerprint: str  # of the rows that are scored
 
     @property
     def training_domains(self) -> list[Domain]:
@@ -71,6 +72,10 @@ class ClassificationData(ABC):
     @abstractmethod
     def read(self, seed: int) -> Domains: ...
 
+    def present(self) -> bool:
+        """Whether `read` needs no download."""
+        return True
+
     def covering(self) -> "list[ClassificationData]":
         """Variants of these settings that between them read all that any pair of domains would."""
         return [self]
@@ -98,10 +103,11 @@ class ClassificationData(ABC):
             domains.target.subset(~given),
             domains.target.subset(given) if given.any() else None,
             digest(domains.classes, content),
+            digest(domains.classes, content[-1], array_digest(given)),
         )
 
     def _held_out(self, domain: Domain, seed: int) -> np.ndarray:
-        """DomainBed's plain shuffle or, when adapting, a share of each class, sparing small ones."""
+        """DomainBed's plain shuffle or, when adapting, a share of each large enough class."""
         order = domain_rng(seed, domain.name, "validation").permutation(len(domain))
         groups = [order]
         if self.setting == "adaptation":

@@ -19,6 +19,9 @@ class ColoredMNIST(ClassificationData):
     size: Count = 28
     rows: Count | None = None  # per domain
 
+    def present(self) -> bool:
+        return digit_files.present("mnist")
+
     def read(self, seed: int) -> Domains:
         if self.target not in COLOUR_NOISE:
             raise unknown("domain", self.target, COLOUR_NOISE)

@@ -11,7 +11,7 @@ from PIL import Image
 from safetensors.numpy import load_file, save
 
 from ood_runner.data.cache import cached
-from ood_runner.data.downloads import Download, damaged, fetch
+from ood_runner.data.downloads import Download, damaged, data_root, fetch
 from ood_runner.models.inputs import ImageInputs
 
 MNIST_URL = "https://ossci-datasets.s3.amazonaws.com/mnist/"
@@ -51,6 +51,14 @@ def usps(size: int) -> Digits:
         return images, rows[:, 0] - 1
 
     return _resized(paths, size, read)
+
+
+def present(*names: str) -> bool:
+    files = {
+        "mnist": [f"MNIST/raw/{f}" for f in MNIST_MD5],
+        "usps": [f"USPS/{f}" for f in USPS_MD5],
+    }
+    return all((data_root() / file).is_file() for name in names for file in files[name])
 
 
 def _fetch(url: str, name: str, md5: str, folder: str) -> Path:

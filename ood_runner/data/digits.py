@@ -45,6 +45,9 @@ class Digits(ClassificationData):
             spare=[pool.subset(left[: int(self.validation * source_rows)])],
         )
 
+    def present(self) -> bool:
+        return digit_files.present(*self._pair())
+
     def _pair(self) -> tuple[str, str]:
         for name in filter(None, (self.source, self.target)):
             if name.casefold() not in READERS:

@@ -24,7 +24,7 @@ NUMBER_OR_DATE = re.compile(r"[-+(]?[$€£]?\s?\d[\d\s.,'/:T-]*\s?[$€£%)]?")
 
 
 def read_table(path: Path) -> pd.DataFrame:
-    """Every cell as text, indexed by its line in the file. Rows with nothing in them are left out."""
+    """Every cell as text, indexed by its line in the file. Empty rows are left out."""
     if not path.is_file():
         raise UserError(f"There is no file {path}.")
     try:
@@ -33,7 +33,7 @@ def read_table(path: Path) -> pd.DataFrame:
             file.seek(0)
             unquoted = re.sub(r'"[^"]*"', "", first)
             reader = csv.reader(file, delimiter=max(SEPARATORS, key=unquoted.count), strict=True)
-            rows = {reader.line_num: row for row in reader if "".join(row).strip()}
+            rows = dict((reader.line_num, row) for row in reader if "".join(row).strip())  # noqa: C402
     except UnicodeDecodeError as error:
         raise UserError(f"{path} is not UTF-8 text. Save it as 'CSV UTF-8'.") from error
     except csv.Error as error:

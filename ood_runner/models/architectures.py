@@ -88,7 +88,7 @@ class GroupNormNet(Architecture):
     kind: Literal["group_norm_cnn"] = "group_norm_cnn"
 
     def encoder(self, inputs: Inputs, shape: Shape, pretrained: bool) -> nn.Module:
-        before = self._images(inputs).channels
+        before: int = self._images(inputs).channels
         layers = nn.Sequential(ScalePixels())
         for after, stride in zip((self.width, *[2 * self.width] * 3), (1, 2, 1, 1), strict=True):
             layers.extend(

@@ -30,7 +30,7 @@ class Pretrained(nn.Module):
 
     def __init__(self, layers: Sequence[nn.Module], bfloat16: bool) -> None:
         super().__init__()
-        self.layers, self.bfloat16 = nn.Sequential(*layers), bfloat16
+        self.layers, self.mixed = nn.Sequential(*layers), bfloat16
         self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.eval()
 
@@ -40,7 +40,7 @@ class Pretrained(nn.Module):
     def forward(self, inputs: Tensor) -> Tensor:
         if inputs.ndim == 4:
             inputs = inputs.contiguous(memory_format=torch.channels_last)
-        with mixed_precision(inputs.device, self.bfloat16):
+        with mixed_precision(inputs.device, self.mixed):
             return self.layers(inputs).float()
 
 
@@ -110,4 +110,5 @@ def _load_timm(
     if not isinstance(model, timm.models.ResNet):
         return [normalise, model], [], []
     stem = [normalise, model.conv1, model.bn1, model.act1, model.maxpool]
-    return stem, [*model.layer1, *model.layer2, *model.layer3, *model.layer4], [model.global_pool]
+    stages = (model.get_submodule(f"layer{number}") for number in (1, 2, 3, 4))
+    return stem, [block for stage in stages for block in stage.children()], [model.global_pool]

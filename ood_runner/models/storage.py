@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import load_file, save
+from safetensors.torch import load_file, save_file
 
 from ood_runner.errors import UserError
-from ood_runner.files import write_bytes
+from ood_runner.files import atomic
 from ood_runner.models.classifier import Classifier
 from ood_runner.models.ensemble import Ensemble
 from ood_runner.models.predictor import Predictor
@@ -19,7 +19,11 @@ PREDICTORS: dict[str, type[Predictor]] = {cls.kind: cls for cls in (Classifier, 
 def save_predictor(predictor: Predictor, path: Path) -> None:
     weights = {name: value.cpu().contiguous() for name, value in predictor.state_dict().items()}
     header = json.dumps({"kind": predictor.kind, **predictor.describe()})
-    write_bytes(path, save(weights, {"predictor": header}))
+    with atomic(path) as partial:
+        try:
+            save_file(weights, partial, {"predictor": header})
+        except SafetensorError as error:
+            raise UserError(f"Cannot write {path}: {error}") from error
 
 
 def load_predictor(path: Path) -> Predictor:

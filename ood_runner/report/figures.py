@@ -1,4 +1,4 @@
-"""What all plots share. Figures are made without pyplot, so no window or global state is involved."""
+"""What all plots share. Figures bypass pyplot, so there is no window or global state."""
 
 import warnings
 from collections.abc import Iterator

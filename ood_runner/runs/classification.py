@@ -111,7 +111,7 @@ class ClassificationRun:
         return build(self.method_node, "method", predictor=classifier, task=feed, **privileged)
 
     def _probe(self, classifier: Classifier) -> dict[str, torch.Tensor]:
-        """The probe's head. It is fitted on the split of `init_seed`, so other splits can share it."""
+        """The probe's head. It is fitted on the split of `init_seed`, for all splits to share."""
         seed, schedule = self.run.init_seed, self.schedule
         split: Split = self.split
         if seed != self.run.seed:
@@ -161,8 +161,9 @@ class ClassificationRun:
             metrics |= transport_analysis.bound_terms(self.mapped, method)
         evaluation.store(self.outputs, self.split, folder)
         facts = evaluation.describe(self.split)
-        initialisation = digest(self.cut, self.initialisation)
-        return method.predictor, {"metrics": metrics, **facts, "initialisation": initialisation}
+        facts["saw_target"] = self.sees_target
+        facts["initialisation"] = digest(self.cut, self.initialisation)
+        return method.predictor, {"metrics": metrics, **facts}
 
     def draw(self, training: Training, folder: RunFolder) -> None:
         from ood_runner.report import classification_plots as plots

@@ -1,5 +1,6 @@
 """The device on which a run caches activations and scores: the first of its trainer's."""
 
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -8,7 +9,7 @@ from ood_runner.errors import UserError, unknown
 
 
 def main_device(trainer: dict[str, Any]) -> torch.device:
-    present = {
+    present: dict[str, Callable[[], bool]] = {
         "cuda": torch.cuda.is_available,
         "mps": torch.backends.mps.is_available,
         "cpu": lambda: True,

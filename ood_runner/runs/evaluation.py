@@ -103,6 +103,7 @@ def describe(split: Split) -> Results:
     return {
         "sources": [domain.name for domain in split.train],
         "target": split.target.name,
+        "target_fingerprint": split.target_fingerprint,
         "rows": {
             "train": sum(map(len, split.training_domains)),
             "validation": sum(map(len, split.validation)),

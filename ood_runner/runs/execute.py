@@ -83,8 +83,8 @@ def _refuse_other_run(config: Config, folder: RunFolder, in_sweep: bool) -> None
     stored, wanted = essentials(read_config(folder.config_file)), essentials(config)
     if stored != wanted and (folder.finished or folder.checkpoint_file.exists()):
         raise UserError(
-            f"{folder.path} holds a run with other settings ({listing(differences(stored, wanted))})."
-            " Choose another folder, or delete it."
+            f"{folder.path} holds a run with another {listing(differences(stored, wanted))}. "
+            "Choose another folder, or delete it."
         )
 
 

@@ -1,0 +1,2 @@
+# @package post.ensemble
+_target_: ood_runner.post.ensemble.PredictionAverage

@@ -1,0 +1,9 @@
+"""The data classes that a stored config may name."""
+
+DATA_SETS = (
+    "ood_runner.data.colored_mnist.ColoredMNIST",
+    "ood_runner.data.digits.Digits",
+    "ood_runner.data.photos.Photos",
+    "ood_runner.data.rotated_digits.RotatedDigits",
+    "ood_runner.data.user_table.UserTable",
+)

@@ -1,0 +1,55 @@
+"""`post=select`: one member, chosen by source validation or, as an oracle, by target labels."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+import torch
+from pydantic.dataclasses import dataclass
+
+from ood_runner.data.classification import domain_rng
+from ood_runner.data.rows import UNLABELLED
+from ood_runner.errors import UserError
+from ood_runner.models.classifier import Classifier
+from ood_runner.numerics.metrics import accuracy
+from ood_runner.post.classifiers import Classifiers
+from ood_runner.post.members import Member
+from ood_runner.post.stage import Stage
+from ood_runner.runs.folder import Results, RunFolder
+
+ORACLE_SHARE = 0.2
+
+
+@dataclass(frozen=True, kw_only=True)
+class Select(Stage):
+    selection: Literal["last", "validation", "oracle"] = "validation"
+
+    def combine(
+        self, members: Sequence[Member], folder: RunFolder, device: torch.device
+    ) -> tuple[Classifier, Results]:
+        pool, oracle = Classifiers(members), self.selection == "oracle"
+        best = _choose_on_target(pool) if oracle else pool.ranked()[0]
+        results = pool.conclude(pool.outputs(best), folder, [best])
+        selection = "oracle" if oracle else "validation"
+        return pool.load(best), results | {
+            "selection": selection,
+            "oracle": oracle,
+            "chosen": best.name,
+        }
+
+
+def _choose_on_target(pool: Classifiers) -> Member:
+    """DomainBed's oracle: choose on a fifth of the target, which then leaves the score."""
+    target = pool.split.target
+    labelled = np.flatnonzero(target.labels != UNLABELLED)
+    rng = domain_rng(pool.members[0].results["seed"], target.name, "validation")
+    seen = rng.permutation(labelled)[: int(ORACLE_SHARE * len(labelled))]
+    if not len(seen):
+        raise UserError("selection=oracle reads the target's labels, and it has fewer than five.")
+    hidden = target.labels.copy()
+    hidden[seen] = UNLABELLED
+    pool.split = replace(pool.split, target=replace(target, labels=hidden))
+    return max(
+        pool.members, key=lambda m: accuracy(pool.outputs(m).target[seen], target.labels[seen])
+    )

@@ -1,0 +1,28 @@
+"""What the runner asks of a stage."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+import torch
+from pydantic.dataclasses import dataclass
+
+from ood_runner.models.predictor import Predictor
+from ood_runner.post.members import Member
+from ood_runner.runs.folder import Results, RunFolder
+
+
+@dataclass(frozen=True, kw_only=True, config={"extra": "forbid"})
+class Stage(ABC):
+    @property
+    def must_match(self) -> tuple[str, ...]:
+        """The traits by which members are grouped; see `Member.trait`."""
+        return ("data", "split")
+
+    def refuse(self, group: Sequence[Member], everyone: Sequence[Member]) -> None:  # noqa: B027
+        """Raise if this group cannot be combined."""
+
+    @abstractmethod
+    def combine(
+        self, members: Sequence[Member], folder: RunFolder, device: torch.device
+    ) -> tuple[Predictor, Results]:
+        """Write the stage's own files, metrics.csv among them. The results hold `metrics`."""

@@ -1,0 +1,1 @@
+"""The papers' tables: planned from conf/table, run, and set beside the published figures."""

@@ -1,0 +1,88 @@
+"""The runs behind tables. Each is kept under a digest of its config, so tables share them, an
+interrupted table resumes, and a changed default never passes an old result off as new."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+
+from joblib import Parallel, delayed
+
+from ood_runner import terminal
+from ood_runner.errors import UserError, explain
+from ood_runner.files import digest
+from ood_runner.post.members import Member, group
+from ood_runner.post.stages import apply_stage, build_stages, identity
+from ood_runner.runs.compose import compose_run, expand
+from ood_runner.runs.config import Config, build, essentials
+from ood_runner.runs.devices import main_device
+from ood_runner.runs.execute import execute
+from ood_runner.runs.folder import Results, RunFolder
+from ood_runner.runs.overrides import rewrite
+
+Job = tuple[str, ...]  # overrides
+
+
+def jobs_of(overrides: Sequence[str]) -> list[Job]:
+    return [tuple(sorted(job)) for job in expand([rewrite(text, True) for text in overrides])]
+
+
+class Pool:
+    def __init__(self, path: Path, workers: int) -> None:
+        self.path, self.workers = path, workers
+        self.config = cache(compose_run)
+        self.failures: dict[Path, str] = {}
+        self._checked: set[Path] = set()
+
+    def has_data(self, job: Job) -> bool:
+        data = tuple(text for text in job if text.startswith("data="))
+        return build(self.config(data)["data"], "data").present()
+
+    def folder(self, job: Job) -> Path:
+        config = self.config(job)
+        name = f"{config['method']['name']}-{config['data']['name']}-{digest(essentials(config))}"
+        return self.path / name
+
+    def run(self, jobs: Iterable[Job]) -> None:
+        todo = {
+            self.folder(job): job for job in terminal.track(list(dict.fromkeys(jobs)), "Planning")
+        }
+        todo = {path: job for path, job in todo.items() if path not in self._checked}
+        calls = (
+            delayed(_attempt)(self.config(job), path, self.workers > 1)
+            for path, job in todo.items()
+        )
+        with terminal.progress("Runs", len(todo)) as advance:
+            for path, error in Parallel(self.workers, return_as="generator_unordered")(calls):
+                self._checked.add(path)
+                if error:
+                    self.failures[path] = f"{' '.join(todo[path])}: {error}"
+                advance(1)
+
+    def results(self, jobs: Sequence[Job], stage: Sequence[str]) -> Results | None:
+        """Of the one job, or of the stage on all. None if the stage cannot combine them."""
+        paths = list(map(self.folder, jobs))
+        if not stage:
+            return RunFolder(paths[0]).results()
+        config = self.config(tuple(map(rewrite, stage)))
+        members = [Member.read(path) for path in dict.fromkeys(paths)]
+        ((name, built),) = build_stages(config).items()
+        if len(group(members, built.must_match)) > 1:
+            return None
+        folder = RunFolder(self.path / f"{name}-{identity(config['post'], members)}")
+        try:
+            built.refuse(members, members)
+            return apply_stage(config["post"], members, folder, main_device(config["trainer"]))
+        except UserError as error:
+            self.failures[folder.path] = f"post={name}: {error}"
+            return None
+
+
+def _attempt(config: Config, path: Path, in_worker: bool) -> tuple[Path, str | None]:
+    if in_worker:
+        terminal.quieten_libraries()
+        terminal.hide_bars()
+    try:
+        execute(config, path, in_sweep=True)
+    except Exception as error:  # one failure must not lose the rest of the table
+        return path, explain(error)
+    return path, None
