@@ -1,0 +1,61 @@
+import sys
+from itertools import count
+from types import SimpleNamespace
+
+import pytest
+import torch
+
+from ood_runner.cli import run as run_command
+from ood_runner.cli import tools
+from ood_runner.runs.compose import compose_run
+from ood_runner.runs.execute import execute
+from ood_runner.runs.overrides import rewrite
+
+torch.set_num_threads(1)  # the tests' networks are too small to gain from more
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path, monkeypatch):
+    """Every test has its own data, cache and working folder, and downloads nothing."""
+    monkeypatch.setenv("OOD_DATA", str(tmp_path / "data"))
+    monkeypatch.setenv("OOD_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("OOD_OFFLINE", "1")
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def run(tmp_path):
+    """One run in a fresh folder, at budget=smoke and without plots unless the overrides say so."""
+    numbers = count()
+
+    def one(*overrides, folder=None):
+        folder = folder or tmp_path / f"run{next(numbers)}"
+        typed = [rewrite(str(text)) for text in ("budget=smoke", "plots=false", *overrides)]
+        execute(compose_run(typed), folder, in_sweep=False)
+        return folder
+
+    return one
+
+
+def _command(main, name, monkeypatch, capsys):
+    def call(*arguments):
+        capsys.readouterr()
+        monkeypatch.setattr(sys, "argv", [name, *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        shown = capsys.readouterr()
+        return SimpleNamespace(code=stop.value.code, out=shown.out, err=shown.err)
+
+    return call
+
+
+@pytest.fixture
+def ood_run(monkeypatch, capsys):
+    return _command(run_command.main, "ood-run", monkeypatch, capsys)
+
+
+@pytest.fixture
+def ood(monkeypatch, capsys):
+    return _command(tools.main, "ood", monkeypatch, capsys)
