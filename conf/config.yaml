@@ -6,6 +6,7 @@ defaults:
   - data: rotated_digits
   - budget: laptop
   - optional recipe: ${problem}/${protocol}_${budget}
+  - optional tuned@_global_: ${method}/any_data
   - optional tuned: ${method}/${protocol}_${budget}
   - trainer: cpu
   - logger: csv

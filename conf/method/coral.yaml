@@ -13,6 +13,8 @@ method:
   name: coral
   _target_: ood_runner.methods.classification.coral.CORAL
   align_weight: 1.0
+  penalty_scale: 1.0
+  mean_weight: 1.0 # 0 matches the covariances alone
 
 ranges:
   mild: &own

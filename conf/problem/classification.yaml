@@ -24,6 +24,7 @@ method:
   sam_radius: 0.0 # sharpness-aware minimisation; 0.05 is usual
   average: null # along the run: ma or swad
   average_from: 0.02
+  average_decay: 1.0 # below 1, ma is an exponential average
   swad_tolerance: 1.3
   validations: 10 # how often selection and swad score the model
 

@@ -10,16 +10,17 @@ from torch.nn import functional as F
 
 
 @dataclass(frozen=True)
-class RandomAffine:
-    """Zoom, stretch, rotate and shift a batch of small images (N, C, H, W) in one pass."""
+class RandomHandwriting:
+    """Vary the size, slant, place and stroke of a batch of digits (N, C, H, W), in one pass."""
 
     zoom: float = 1.4
     stretch: float = 1.15
     degrees: float = 10.0
     shift: float = 0.1  # in half widths
+    gamma: float = 2.0  # a power of the grey levels thins or thickens a soft stroke
 
     def __call__(self, images: Tensor, rng: np.random.Generator) -> Tensor:
-        zoom, stretch, turn, right, down = rng.uniform(-1, 1, (5, len(images)))
+        zoom, stretch, turn, right, down, stroke = rng.uniform(-1, 1, (6, len(images)))
         width, height = self.zoom**zoom * self.stretch**stretch, self.zoom**zoom
         cos, sin = np.cos(np.radians(self.degrees * turn)), np.sin(np.radians(self.degrees * turn))
         matrices = np.array(
@@ -30,7 +31,8 @@ class RandomAffine:
             np.float32,
         ).transpose(2, 0, 1)
         grid = F.affine_grid(torch.from_numpy(matrices), list(images.shape), align_corners=False)
-        return F.grid_sample(images, grid, align_corners=False)
+        powers = torch.from_numpy(self.gamma**stroke).float().view(-1, 1, 1, 1)
+        return 255 * F.grid_sample(images / 255, grid, align_corners=False) ** powers
 
 
 def augment_photos(images: list[Image.Image], size: int, rng: np.random.Generator) -> Tensor:

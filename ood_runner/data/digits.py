@@ -6,7 +6,7 @@ import numpy as np
 import torch
 
 from ood_runner.data import digit_files
-from ood_runner.data.augment import RandomAffine
+from ood_runner.data.augment import RandomHandwriting
 from ood_runner.data.classification import ClassificationData, Domains, domain_rng, settings
 from ood_runner.data.rows import Domain, TensorRows
 from ood_runner.errors import Count, UserError, unknown
@@ -36,7 +36,7 @@ class Digits(ClassificationData):
         pool = self._domain(source, self.augment)
         drawn = _draw(pool, source_rows, PERCENTAGES["balanced"], seed)
         left = domain_rng(seed, source, "validation").permutation(np.flatnonzero(~drawn))
-        targets = self._domain(target, augment=False)
+        targets = self._domain(target, self.augment)
         return Domains(
             [str(digit) for digit in range(10)],
             ImageInputs(self.size, channels=1),
@@ -61,7 +61,7 @@ class Digits(ClassificationData):
 
     def _domain(self, name: str, augment: bool) -> Domain:
         images, labels = READERS[name](self.size)  # type: ignore[operator]
-        rows = TensorRows(torch.from_numpy(images), RandomAffine() if augment else None)
+        rows = TensorRows(torch.from_numpy(images), RandomHandwriting() if augment else None)
         return Domain.whole(name, rows, labels)
 
 

@@ -39,7 +39,9 @@ class ClassificationFeed:
             sources.append(Labelled(chosen.rows.take(chosen.index, rng), labels))
         if self.target is None:
             return Batch(tuple(sources), None)
-        return Batch(tuple(sources), self.target.rows.take(self._choose(self.target, rng).index))
+        return Batch(
+            tuple(sources), self.target.rows.take(self._choose(self.target, rng).index, rng)
+        )
 
     def _choose(self, domain: Domain, rng: np.random.Generator) -> Domain:
         repeats = len(domain) < self.batch_size

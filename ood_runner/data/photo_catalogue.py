@@ -1,6 +1,6 @@
 """The public photo benchmarks: their domains, published sizes, folder names and downloads."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ood_runner.data.downloads import Download
 
@@ -26,6 +26,7 @@ class PhotoSet:
     default_pair: tuple[str, str]  # the second is also the default target of generalization
     aliases: dict[str, str] = field(default_factory=dict)  # a domain's other folder name
     truncated_ok: bool = False  # DomainBed reads these sets' cut-off JPEGs as far as they go
+    classes: tuple[str, ...] = ()  # the only ones to read; none means all
 
 
 CATALOGUE = {
@@ -129,3 +130,6 @@ CATALOGUE = {
         truncated_ok=True,
     ),
 }
+CATALOGUE["mini_domain_net"] = replace(
+    CATALOGUE["domain_net"], classes=("dog", "golf_club", "spreadsheet", "squirrel", "tree")
+)

@@ -33,8 +33,9 @@ def list_domain(photos: PhotoSet, domain: str) -> Listing:
     root = local_folder(photos) or unpacked(photos.folders[0], photos.downloads)
     if folder := _find(root, {plain(domain), plain(photos.aliases.get(domain, domain))}):
         folder = folder / "images" if (folder / "images").is_dir() else folder
-        names = [name for name in list_images(folder) if "/" in name]
-        listing = Listing(folder, {name: name.split("/")[0] for name in names})
+        classes = photos.classes or [path.name for path in _subfolders(folder)]
+        images = {f"{name}/{file}": name for name in classes for file in list_images(folder / name)}
+        listing = Listing(folder, images)
     elif annotations := _find(root, {plain("eccv_18_annotation_files")}):
         listing = _camera_traps(annotations, domain.removeprefix("location_"))
     else:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -75,6 +76,23 @@ class TensorRows(Rows):
     @property
     def cache_key(self) -> object:
         return self.fingerprint, repr(self.augmentation)
+
+
+class SparseRows(Rows):
+    def __init__(self, matrix: Any) -> None:
+        self.matrix = matrix  # SciPy's compressed rows
+        self.shape = matrix.shape[1:]
+
+    def __len__(self) -> int:
+        return int(self.matrix.shape[0])
+
+    def take(self, index: np.ndarray, rng: np.random.Generator | None = None) -> Tensor:
+        return torch.from_numpy(self.matrix[index].toarray())
+
+    @cached_property
+    def fingerprint(self) -> str:
+        # Without the values: their last bits depend on the machine's logarithm.
+        return array_digest(self.matrix.indices.astype(int), self.matrix.indptr.astype(int))
 
 
 class StoredViews(Rows):

@@ -1,6 +1,7 @@
 """What `model=` chooses: settings that build an encoder and a head for inputs of a given shape."""
 
 from abc import ABC, abstractmethod
+from itertools import pairwise
 from math import prod
 from typing import Annotated, Literal
 
@@ -11,7 +12,7 @@ from torch import nn
 
 from ood_runner.errors import Count, Natural, Positive, Share, UserError
 from ood_runner.models import backbones, dinov2
-from ood_runner.models.inputs import ImageInputs, Inputs
+from ood_runner.models.inputs import ImageInputs, Inputs, SeriesInputs
 from ood_runner.models.layers import RowNorm, ScalePixels, mlp, scorer
 
 Shape = tuple[int, ...]
@@ -45,13 +46,40 @@ class Architecture(ABC):
 class MLP(Architecture):
     hidden: tuple[Count, ...] = (64, 64)
     dropout: Share = 0.0
+    latent: Count | None = None  # a last linear layer, with no activation
     kind: Literal["mlp"] = "mlp"
 
     def encoder(self, inputs: Inputs, shape: Shape, pretrained: bool) -> nn.Module:
-        layers = mlp([prod(shape), *self.hidden], self.batch_norm, self.dropout)
+        widths = [prod(shape), *self.hidden]
+        layers = nn.Sequential(nn.Flatten())
         if isinstance(inputs, ImageInputs):
-            return nn.Sequential(nn.Flatten(), ScalePixels(), *layers)
-        return layers
+            layers.append(ScalePixels())
+        layers += mlp(widths, self.batch_norm, self.dropout)
+        return layers.append(nn.Linear(widths[-1], self.latent)) if self.latent else layers
+
+
+@dataclass(frozen=True, kw_only=True)
+class SeriesNet(Architecture):
+    """Pooled 1-d convolutions, and the mean over time."""
+
+    channels: tuple[Count, ...] = (64, 128, 128)
+    kernel: Count = 5
+    dropout: Share = 0.0
+    kind: Literal["conv1d"] = "conv1d"
+
+    def encoder(self, inputs: Inputs, shape: Shape, pretrained: bool) -> nn.Module:
+        if not isinstance(inputs, SeriesInputs):
+            raise UserError("This model takes windows of a signal, as data=uci_har has.")
+        layers = nn.Sequential()
+        for before, after in pairwise([len(inputs.channels), *self.channels]):
+            layers += nn.Sequential(
+                nn.Conv1d(before, after, self.kernel, padding=self.kernel // 2),
+                nn.BatchNorm1d(after) if self.batch_norm else nn.Identity(),
+                nn.MaxPool1d(2, ceil_mode=True),
+                nn.ReLU(),
+            )
+        layers.insert(4, nn.Dropout(self.dropout))  # after the first block alone
+        return layers.extend([nn.AdaptiveAvgPool1d(1), nn.Flatten()])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -147,4 +175,6 @@ def output_width(module: nn.Module, shape: Shape) -> int:
     return int(width)
 
 
-KnownArchitecture = Annotated[MLP | ConvNet | GroupNormNet | Backbone, Field(discriminator="kind")]
+KnownArchitecture = Annotated[
+    MLP | SeriesNet | ConvNet | GroupNormNet | Backbone, Field(discriminator="kind")
+]

@@ -1,6 +1,6 @@
 """How raw tables and images become tensors. A predictor stores one of these as plain data."""
 
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -107,6 +107,58 @@ class TableInputs:
 
 
 @dataclass(frozen=True)
+class CountInputs:
+    """Counts in the columns term_0, term_1, ...: log(1 + n) times a weight, in rows of length 1."""
+
+    weights: tuple[float, ...]
+    kind: Literal["counts"] = "counts"
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return (len(self.weights),)
+
+    def weigh(self, counts: Any) -> Any:
+        """From any matrix of counts to a sparse one of features."""
+        from scipy.sparse import csr_array
+        from sklearn.preprocessing import normalize
+
+        weighted = csr_array(counts).log1p().multiply(np.array(self.weights, np.float32))
+        return normalize(weighted.tocsr())
+
+    def encode(self, table: pd.DataFrame, where: str) -> Tensor:
+        columns = tuple(NumberColumn(f"term_{n}", 0.0, 1.0) for n in range(len(self.weights)))
+        counts = TableInputs(columns).encode(table, where).numpy()
+        if (counts < 0).any():
+            raise UserError(f"{where} has negative values, and this model takes counts.")
+        return torch.from_numpy(self.weigh(counts).toarray())
+
+
+@dataclass(frozen=True)
+class SeriesInputs:
+    """A window per row, in the columns <channel>_0, <channel>_1, ..., standardised by channel."""
+
+    channels: tuple[NumberColumn, ...]
+    length: Count
+    kind: Literal["series"] = "series"
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return (len(self.channels), self.length)
+
+    def scale(self, windows: np.ndarray) -> Tensor:
+        mean, scale = np.array([[[c.mean], [c.scale]] for c in self.channels]).transpose(1, 0, 2)
+        return torch.from_numpy(((windows - mean) / scale).astype(np.float32))
+
+    def encode(self, table: pd.DataFrame, where: str) -> Tensor:
+        columns = tuple(
+            NumberColumn(f"{channel.name}_{time}", channel.mean, channel.scale)
+            for channel in self.channels
+            for time in range(self.length)
+        )
+        return TableInputs(columns).encode(table, where).unflatten(1, self.shape)
+
+
+@dataclass(frozen=True)
 class ImageInputs:
     """Resized to a square, of which the central `size` pixels are the share `crop` of the side."""
 
@@ -127,4 +179,5 @@ class ImageInputs:
         return torch.from_numpy(pixels[centre, centre]).permute(2, 0, 1)
 
 
-Inputs = TableInputs | ImageInputs
+TabularInputs = TableInputs | CountInputs | SeriesInputs
+Inputs = TabularInputs | ImageInputs

@@ -146,7 +146,11 @@ class ClassificationRun:
             # DomainBed's oracle picks a run and never a step, so generalization keeps the last.
             score = partial(evaluation.oracle_accuracy, split=self.split)
         start = round(schedule.average_from * feed.steps) if schedule.average == "ma" else None
-        return [KeepBest(score, start, **shared)] if score or start is not None else []
+        return (
+            [KeepBest(score, start, schedule.average_decay, **shared)]
+            if score or start is not None
+            else []
+        )
 
     def conclude(self, training: Training, folder: RunFolder) -> tuple[Classifier, Results]:
         method: Any = training.method

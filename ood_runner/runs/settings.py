@@ -37,6 +37,7 @@ class Schedule:
     validations: Count
     average: Literal["ma", "swad"] | None
     average_from: Share
+    average_decay: Share
     swad_tolerance: Annotated[float, Ge(1)]
 
 

@@ -33,15 +33,16 @@ class Encoded(NamedTuple):
         """R_e: the mean cross-entropy on each source domain."""
         return self.by_source(F.cross_entropy(self.logits, self.labels, reduction="none")).mean(1)
 
-    def domains(self) -> list[Tensor]:
-        """The latents of every domain in the batch."""
-        return [*self.by_source(self.latents), *filter(len, [self.target_latents])]
-
-    def pairs(self) -> list[tuple[Tensor, Tensor]]:
+    def pairs(self, source: Tensor, target: Tensor) -> list[tuple[Tensor, Tensor]]:
         """What to align: the sources with the target or, without one, every two sources."""
-        if len(self.target_latents):
-            return [(self.latents, self.target_latents)]
-        return list(combinations(self.domains(), 2))
+        return [(source, target)] if len(target) else list(combinations(self.by_source(source), 2))
+
+    def mean_over_pairs(self, gap: Callable[[Tensor, Tensor], Tensor]) -> Tensor:
+        pairs = self.pairs(self.latents, self.target_latents)
+        return torch.stack([gap(first, second) for first, second in pairs]).mean()
+
+    def target_entropy(self) -> Tensor | float:
+        return entropy(self.target_logits) if len(self.target_logits) else 0.0
 
 
 class Findings(NamedTuple):

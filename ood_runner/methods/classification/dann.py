@@ -27,15 +27,21 @@ class DANN(Penalised):
     ) -> None:
         super().__init__(**shared)
         self.ramp = ramp
-        self.discriminator = scorer([self.predictor.width, *discriminator], self.task.domains)
+        self.discriminator = scorer([self.evidence_width(), *discriminator], self.task.domains)
 
     def helpers(self) -> list[tuple[nn.Module, float]]:
         return [(self.discriminator, self.lr)]
 
+    def evidence_width(self) -> int:
+        return self.predictor.width
+
+    def evidence(self, encoded: Encoded) -> Tensor:
+        """What the discriminator sees of each row, domain after domain."""
+        return torch.cat([encoded.latents, encoded.target_latents])
+
     def penalty(self, encoded: Encoded) -> Tensor:
-        domains = encoded.domains()
         strength = 2 / (1 + exp(-10 * self.progress)) - 1 if self.ramp else 1.0
-        logits = self.discriminator(reverse_gradient(torch.cat(domains), strength))
-        origins = torch.arange(len(logits), device=logits.device) // len(domains[0])
-        # Twice the mean: with two domains, the sum of their mean cross-entropies.
-        return 2 * F.cross_entropy(logits, origins)
+        logits = self.discriminator(reverse_gradient(self.evidence(encoded), strength))
+        rows_per_domain = len(encoded.labels) // encoded.source_domains
+        origins = torch.arange(len(logits), device=logits.device) // rows_per_domain
+        return F.cross_entropy(logits, origins)

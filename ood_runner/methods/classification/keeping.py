@@ -33,18 +33,21 @@ class KeepBest(Keeper):
     """The candidate with the highest score, the earliest on ties; the last if there is no score.
 
     The candidate is the live network or, from the step `average_from`, the mean of its weights
-    since then: Arpit et al.'s moving average.
+    since then: Arpit et al.'s moving average, or an exponential one if `decay` is below 1.
     """
 
-    def __init__(self, score: Score | None, average_from: int | None, **shared: Any) -> None:
+    def __init__(
+        self, score: Score | None, average_from: int | None, decay: float, **shared: Any
+    ) -> None:
         super().__init__(**shared)
-        self.score, self.average_from = score, average_from
+        self.score, self.average_from, self.decay = score, average_from, decay
         self.state = {"mean": {}, "kept": {}, "score": float("-inf")}
 
     def on_train_batch_end(self, trainer: Trainer, method: Any, *_: Any) -> None:
         network, mean = method.predictor, self.state["mean"]
         if self.average_from is not None and method.step >= self.average_from:
-            fold(mean, network.state_dict(), 1 / (method.step - self.average_from + 1))
+            share = max(1 / (method.step - self.average_from + 1), 1 - self.decay)
+            fold(mean, network.state_dict(), share)
         if not (self.due(method) if self.score else method.step + 1 == method.steps):
             return
         live = snapshot(network)

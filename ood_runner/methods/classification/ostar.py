@@ -62,7 +62,7 @@ class OSTAR(Reweighted):
         mapped, costs = self.map(source.detach())
         transport = self.record("transport_cost", (costs / self.class_counts(labels)).sum())  # 4.5
         distance = self.record("wasserstein", self.distance(mapped, labels, target.detach()))  # 4.6
-        loss = self.align_weight * distance + self.transport_weight * transport
+        loss = self.penalty_weight * distance + self.transport_weight * transport
 
         logits = self.classify(torch.cat([mapped.detach(), target]))
         risk = self.record("risk", self.weighted_risk(logits[: len(labels)], labels))  # 4.4

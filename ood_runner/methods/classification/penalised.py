@@ -11,20 +11,29 @@ from ood_runner.methods.classification.erm import ERM
 
 
 class Penalised(ERM):
-    """Until the share `warmup` of the run, the penalty weighs `warmup_weight`."""
+    """The penalty weighs `align_weight`, or `warmup_weight` until the share `warmup` of the run.
+
+    `penalty_scale` is the penalty's own unit, so that one grid of weights suits every method.
+    """
 
     @checked
     def __init__(
         self,
         *,
         align_weight: Weight = 1.0,
+        penalty_scale: Weight = 1.0,
         warmup: Share = 0.0,
         warmup_weight: Weight = 0.0,
         **shared: Any,
     ) -> None:
         super().__init__(**shared)
         self.align_weight, self.warmup_weight = align_weight, warmup_weight
-        self.warmup_steps = self.step_at(warmup)
+        self.penalty_scale, self.warmup_steps = penalty_scale, self.step_at(warmup)
+
+    @property
+    def penalty_weight(self) -> float:
+        warming_up = self.step < self.warmup_steps
+        return self.penalty_scale * (self.warmup_weight if warming_up else self.align_weight)
 
     def penalty(self, encoded: Encoded) -> Tensor:
         raise NotImplementedError
@@ -33,9 +42,8 @@ class Penalised(ERM):
         return encoded.risks().mean()
 
     def loss(self, encoded: Encoded) -> Tensor:
-        weight = self.warmup_weight if self.step < self.warmup_steps else self.align_weight
         risk = self.record("risk", self.risk(encoded))
-        return risk + weight * self.record("penalty", self.penalty(encoded))
+        return risk + self.penalty_weight * self.record("penalty", self.penalty(encoded))
 
     def update(self, batch: Batch) -> None:
         if self.step == self.warmup_steps:

@@ -1,0 +1,17 @@
+# @package _global_
+defaults:
+  - /setting: adaptation
+  - /protocol: activity
+  - _self_
+
+about:
+  data:
+    summary: "activities from 3 motion signals; a domain is a person, 0 to 8"
+    problems: [classification]
+    settings: [adaptation, generalization]
+
+data:
+  name: hhar
+  _target_: ood_runner.data.activity.HHAR
+  source: "0"
+  target: "6"

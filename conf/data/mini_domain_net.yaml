@@ -1,0 +1,16 @@
+# @package _global_
+defaults:
+  - /setting: adaptation
+  - /protocol: mini_domain_net
+  - _self_
+
+about:
+  data:
+    summary: "five classes of DomainNet"
+    problems: [classification]
+    settings: [adaptation]
+
+data:
+  name: mini_domain_net
+  _target_: ood_runner.data.photos.Photos
+  collection: mini_domain_net

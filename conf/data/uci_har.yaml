@@ -1,0 +1,17 @@
+# @package _global_
+defaults:
+  - /setting: adaptation
+  - /protocol: activity
+  - _self_
+
+about:
+  data:
+    summary: "activities from 9 motion signals; a domain is a person, 1 to 30"
+    problems: [classification]
+    settings: [adaptation, generalization]
+
+data:
+  name: uci_har
+  _target_: ood_runner.data.activity.UCIHAR
+  source: "2"
+  target: "11"

@@ -1,0 +1,17 @@
+# @package _global_
+defaults:
+  - dann
+  - _self_
+
+about:
+  method:
+    summary: dann, conditioned on the prediction
+    problem: classification
+    needs: domains
+
+method:
+  name: cdan
+  _target_: ood_runner.methods.classification.cdan.CDAN
+  align_weight: 1.0
+  penalty_scale: 0.303
+  entropy_weight: 0.06

@@ -1,0 +1,21 @@
+# @package _global_
+defaults:
+  - /problem: classification
+  - _self_
+
+about:
+  method:
+    summary: matches central moments up to the fourth
+    problem: classification
+    needs: domains
+
+method:
+  name: cmd
+  _target_: ood_runner.methods.classification.cmd.CMD
+  align_weight: 0.01
+  penalty_scale: 5.75
+
+ranges:
+  mild: &own
+    align_weight: {times_between: [0.1, 10]}
+  extreme: *own

@@ -1,0 +1,21 @@
+# @package _global_
+defaults:
+  - /problem: classification
+  - _self_
+
+about:
+  method:
+    summary: lowers the maximum mean discrepancy (MMD) of the domains
+    problem: classification
+    needs: domains
+
+method:
+  name: ddc
+  _target_: ood_runner.methods.classification.ddc.DDC
+  align_weight: 1.0
+  penalty_scale: 1.25
+
+ranges:
+  mild: &own
+    align_weight: {times_between: [0.1, 10]}
+  extreme: *own

@@ -1,0 +1,21 @@
+# @package _global_
+defaults:
+  - /problem: classification
+  - _self_
+
+about:
+  method:
+    summary: MMD within each class
+    problem: classification
+    needs: domains
+
+method:
+  name: dsan
+  _target_: ood_runner.methods.classification.dsan.DSAN
+  align_weight: 1.0
+  penalty_scale: 0.39
+
+ranges:
+  mild: &own
+    align_weight: {times_between: [0.1, 10]}
+  extreme: *own

@@ -1,0 +1,21 @@
+# @package _global_
+defaults:
+  - /problem: classification
+  - _self_
+
+about:
+  method:
+    summary: matches third-moment tensors
+    problem: classification
+    needs: domains
+
+method:
+  name: homm
+  _target_: ood_runner.methods.classification.homm.HoMM
+  align_weight: 1.0
+  penalty_scale: 4.08
+
+ranges:
+  mild: &own
+    align_weight: {times_between: [0.1, 10]}
+  extreme: *own

@@ -1,0 +1,3 @@
+# @package data
+validation: 0.5 # as many as this share of the training rows, from the source's test file
+target_labelled: null # rows, or a share, of the target to train on with their labels

@@ -1,0 +1,11 @@
+# @package _global_
+defaults:
+  - /model: text_mlp
+  - _self_
+
+method:
+  steps: 200
+  batch_size: 64
+  lr: 3.0e-3
+  betas: [0.5, 0.999]
+  weight_decay: 1.0e-4

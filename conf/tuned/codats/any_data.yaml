@@ -1,0 +1,3 @@
+# @package _global_
+model:
+  head_hidden: [500, 500]

@@ -1,0 +1,4 @@
+# @package _global_
+method:
+  average_from: 0.0
+  vat_radius: 0.5
