@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -22,6 +23,13 @@ class Batch(NamedTuple):
         """The sources' rows in order, then the target's."""
         target = [] if self.target is None else [self.target]
         return torch.cat([source.inputs for source in self.sources] + target)
+
+
+class Pair(NamedTuple):
+    """One array for each of two samples that are compared."""
+
+    source: np.ndarray
+    target: np.ndarray
 
 
 class ClassificationTask(Protocol):

@@ -45,7 +45,8 @@ class RatioEstimator(BaseEstimator, ABC):
 
     - `function_`: the fitted `RatioFunction`, and `functions_`, that of every rule;
     - `coefficients_`: every rule's weights on the members;
-    - `members_`: each member's settings and held-out risk.
+    - `members_`: each member's settings and held-out risk;
+    - `held_out_`: every rule's ratio at each row, from fits that did not see it, or else NaN.
     """
 
     loss: ClassVar[str]
@@ -85,22 +86,26 @@ class RatioEstimator(BaseEstimator, ABC):
     def _fit_members(self, x: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> Members: ...
 
     def _fit(self, x: np.ndarray, y: np.ndarray, columns: list[Any] | None) -> Self:
-        self._check_settings()
+        self.check_settings()
         check_sizes(y, self.n_folds)
         loss = LOSSES[self.loss]
         members = self._fit_members(x, y, np.random.default_rng(self.random_state))
-        risks = member_risks(loss, members.scores, members.y).tolist()
+        held_out_y = y[members.rows]
+        risks = member_risks(loss, members.scores, held_out_y).tolist()
         self.columns_, self.n_features_in_ = columns, x.shape[1]
         self.members_ = [{**own, "risk": r} for own, r in zip(members.settings, risks, strict=True)]
-        self.coefficients_ = coefficients_by_rule(loss, members.scores, members.y)
+        self.coefficients_ = coefficients_by_rule(loss, members.scores, held_out_y)
         self.functions_ = {rule: members.combine(a) for rule, a in self.coefficients_.items()}
         self.function_ = self.functions_[self.aggregation]
-        on_source = members.scores[members.y < 0] @ self.coefficients_[self.aggregation]
-        if message := overlap_warning(loss.ratio(on_source)):
+        self.held_out_ = {rule: np.full(len(x), np.nan) for rule in self.coefficients_}
+        for rule, alpha in self.coefficients_.items():
+            self.held_out_[rule][members.rows] = loss.ratio(members.scores @ alpha)
+        on_source = self.held_out_[self.aggregation][members.rows[held_out_y < 0]]
+        if message := overlap_warning(on_source):
             warnings.warn(message, OverlapWarning, stacklevel=3)
         return self
 
-    def _check_settings(self) -> None:
+    def check_settings(self) -> None:
         types = get_type_hints(type(self), include_extras=True)
         for name, value in self.get_params().items():
             adapter = TypeAdapter(types[name], config=ConfigDict(allow_inf_nan=False))

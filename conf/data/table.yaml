@@ -7,14 +7,13 @@ defaults:
 about:
   data:
     summary: "your own CSV files: data.source, data.target, data.label"
-    problems: [classification]
+    problems: [classification, comparison]
     settings: [adaptation, generalization]
     paths: [source, target]
 
 data:
   name: table
-  _target_: ood_runner.data.user_table.UserTable
-  source: null # a CSV file with labels
-  target: null # a CSV file with or without them
-  label: null # the column to predict
+  source: null # a CSV file
+  target: null # a CSV file, with or without labels
+  label: null # the column to predict; a ratio estimator needs none
   drop: [] # columns to leave out

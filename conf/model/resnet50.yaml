@@ -4,7 +4,7 @@ _target_: ood_runner.models.architectures.Backbone
 backbone: resnet50.a1_in1k
 trained_blocks: 0 # from the end; or all
 row_norm: 16.0 # the length given to each feature vector
-hidden: [256, 256]
+hidden: [256]
 head_hidden: []
 head_dropout: 0.0
 batch_norm: false

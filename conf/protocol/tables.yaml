@@ -1,3 +1,2 @@
 # @package data
-validation: 0.1
-target_labelled: null # rows, or a share, of the target to train on with their labels
+# The recipe chooses the reader and its keys, since tables pose either problem.

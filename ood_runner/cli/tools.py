@@ -26,6 +26,14 @@ def _prepare(arguments: argparse.Namespace) -> bool:
     arguments.overrides[:] = [rewrite(text, sweeping=True) for text in arguments.overrides]
     for overrides in expand(arguments.overrides):
         config = compose_run(overrides)
+        if not any(text.startswith("method=") for text in overrides):
+            fitting = catalogue.fitting_methods(
+                config["about"]["data"], config["data"].get("setting", "")
+            )
+            if fitting and config["method"]["name"] not in fitting:
+                usual = "erm" if "erm" in fitting else fitting[0]
+                config = compose_run([*overrides, f"method={usual}"])
+        catalogue.check_fit(config)
         open_problem(config).prepare_all(main_device(config["trainer"]))
         terminal.out.print(f"Ready: {' '.join(overrides)}", soft_wrap=True)
     return True

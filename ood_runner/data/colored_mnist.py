@@ -26,7 +26,7 @@ class ColoredMNIST(ClassificationData):
         if self.target not in COLOUR_NOISE:
             raise unknown("domain", self.target, COLOUR_NOISE)
         images, digits = digit_files.mnist(self.size, ("train", "t10k"))
-        rng = domain_rng(seed, "mnist", "colours")
+        rng = domain_rng(0, "mnist", "colours")  # one data set, which the seed only splits
         order = rng.permutation(len(digits))
         domains = {}
         for turn, (name, noise) in enumerate(COLOUR_NOISE.items()):

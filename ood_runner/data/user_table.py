@@ -22,7 +22,10 @@ class UserTable(ClassificationData):
 
     def read(self, seed: int) -> Domains:
         if not (self.source and self.target and self.label):
-            raise UserError("data=table needs data.source=FILE data.target=FILE data.label=COLUMN.")
+            raise UserError(
+                "data=table needs data.source=FILE data.target=FILE data.label=COLUMN. To weigh "
+                "two samples that have no label, use a ratio estimator such as method=lr."
+            )
         source, target = read_table(Path(self.source)), read_table(Path(self.target))
         label, *dropped = (self._column(source, name) for name in (self.label, *self.drop))
         features = source.drop(columns=[label, *dropped])

@@ -31,7 +31,8 @@ def kernel_members(
     clearly overfits; those after it would be the slowest to fit and the wildest.
     """
     descending = sorted(set(regularisations), reverse=True)
-    held_out_y = np.concatenate([y[rows] for rows in held_out])
+    held_out_rows = np.concatenate([np.flatnonzero(rows) for rows in held_out])
+    held_out_y = y[held_out_rows]
     weights = balanced_weights(held_out_y)
 
     def path(gamma: np.ndarray) -> Iterator[tuple[float, np.ndarray, np.ndarray, float]]:
@@ -68,4 +69,4 @@ def kernel_members(
         intercept = float(alpha @ intercepts)
         return KernelRatio(loss.name, scaling, centres, gammas, coefficients, intercept)
 
-    return Members(settings, np.column_stack(columns), held_out_y, combine)
+    return Members(settings, np.column_stack(columns), held_out_rows, combine)

@@ -12,7 +12,7 @@ from ood_runner.numerics.ratio_functions import RatioFunction
 class Members:
     settings: list[dict[str, float]]
     scores: np.ndarray  # (held-out rows, members), each from a fit that did not see the row
-    y: np.ndarray  # of the held-out rows
+    rows: np.ndarray  # the indices of the held-out rows
     combine: Callable[[np.ndarray], RatioFunction]  # α to the function g(Σ α_k f_k)
 
 

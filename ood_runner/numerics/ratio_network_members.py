@@ -44,7 +44,10 @@ def network_members(
     ratios = np.column_stack([network(x[held_out]) for network in networks])
     scores = bounded_scores(LOSSES["lr"], ratios)
     return Members(
-        settings, scores, y[held_out], lambda alpha: CombinedRatio("lr", tuple(networks), alpha)
+        settings,
+        scores,
+        np.flatnonzero(held_out),
+        lambda alpha: CombinedRatio("lr", tuple(networks), alpha),
     )
 
 

@@ -24,12 +24,11 @@ class Classifiers:
 
     def __init__(self, members: Sequence[Member], target_labelled: float | None = None) -> None:
         first = members[0]
-        if first.config["about"]["method"]["problem"] != "classification":
-            raise UserError(f"{first.folder.path} is not a classifier.")
+        if first.problem != "classification":
+            raise UserError(f"{first.folder.path} is not a classifier. post=dre takes estimators.")
         self.members, self.data = members, first.data()
         self.split: Split = self.data.split(first.results["seed"])
-        if self.split.fingerprint != first.results["fingerprint"]:
-            raise UserError(f"The data has changed since {first.folder.path} was run.")
+        first.require_same_data(self.split.fingerprint)
         self.one_split = all(m.trait("split") == first.trait("split") for m in members)
         self._scored = np.ones(len(self.split.target), bool)
         if target_labelled and target_labelled != self.data.target_labelled:

@@ -36,6 +36,10 @@ class Member:
         return "/".join(self.folder.path.resolve().parts[-2:])
 
     @property
+    def problem(self) -> str:
+        return self.config["about"]["method"]["problem"]
+
+    @property
     def identity(self) -> str:
         """The same wherever the folder is moved."""
         return digest(essentials(self.config), self.results["fingerprint"], self.results["metrics"])
@@ -51,6 +55,10 @@ class Member:
             "architecture": self.config.get("model"),
             "initialisation": results.get("initialisation"),
         }[name]
+
+    def require_same_data(self, fingerprint: str) -> None:
+        if fingerprint != self.results["fingerprint"]:
+            raise UserError(f"The data has changed since {self.folder.path} was run.")
 
     def data(self, **changes: Any) -> Any:
         """The member's data set. A stored config may be a stranger's, so only ours are built."""

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from ood_runner import terminal
 from ood_runner.report.summary import plain_table
-from ood_runner.runs.catalogue import descriptions, fitting_settings, options
+from ood_runner.runs.catalogue import descriptions, fitting_methods, options, settings_of
 
 
 def show_catalogue() -> None:
@@ -17,15 +17,16 @@ def show_catalogue() -> None:
 
     users = defaultdict(list)
     for name, about in data.items():
-        for setting in about["settings"]:
-            fitting = [m for m in methods if setting in fitting_settings(methods[m], about)]
-            users[setting, ", ".join(fitting)].append(
-                name + "*" * (setting != about["settings"][0])
-            )
-    table = plain_table("setting", "data sets", "methods that fit")
+        for rank, setting in enumerate(settings_of(about)):
+            for problem in about["problems"]:
+                fitting = fitting_methods(about | {"problems": [problem]}, setting)
+                kind = setting if problem == "classification" else problem
+                if fitting:
+                    users[kind, ", ".join(fitting)].append(name + "*" * bool(rank))
+    table = plain_table("for", "data sets", "methods that fit")
     table.leading = 1
-    for (setting, fitting_names), names in sorted(users.items()):
-        table.add_row(setting, ", ".join(names), fitting_names)
+    for (kind, fitting_names), names in sorted(users.items()):
+        table.add_row(kind, ", ".join(names), fitting_names)
     terminal.out.print(table)
     terminal.out.print("* not the data set's default: add data.setting=\n")
     for group in ("model", "post", "search", "budget", "trainer", "logger"):

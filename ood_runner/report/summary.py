@@ -32,9 +32,19 @@ def show_run(results: Results, path: Path) -> None:
     if results["oracle"]:
         terminal.out.print("ORACLE: target labels were used to train or choose this model.")
     table = plain_table("metric", "value")
+    by_rule: dict[str, dict[str, str]] = {}
     for name, value in results["metrics"].items():
-        table.add_row(name, f"{value:.4g}")
+        if name.startswith("rules/"):
+            _, rule, measure = name.split("/")
+            by_rule.setdefault(rule, {})[measure] = f"{value:.4g}"
+        else:
+            table.add_row(name, f"{value:.4g}")
     terminal.out.print(table)
+    if by_rule:
+        table = plain_table("aggregation rule", *next(iter(by_rule.values())))
+        for rule, values in by_rule.items():
+            table.add_row(rule, *values.values())
+        terminal.out.print("", table)
     terminal.out.print(f"Saved in {path}", soft_wrap=True)
 
 

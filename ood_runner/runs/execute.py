@@ -126,7 +126,7 @@ def _train_and_score(config: Config, problem: Problem, folder: RunFolder) -> Res
         "method": config["method"]["name"],
         "data": config["data"]["name"],
         **{key: config[key] for key in ("seed", "init_seed", "trial", "budget", "selection")},
-        "setting": config["data"]["setting"],
+        "setting": config["data"].get("setting"),
         "oracle": config["selection"] == "oracle" or bool(config["about"]["method"].get("oracle")),
         **results,
         "fingerprint": problem.fingerprint,

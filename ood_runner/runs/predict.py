@@ -11,7 +11,7 @@ from ood_runner import terminal
 from ood_runner.data.images import ImageFiles, list_images
 from ood_runner.data.tables import read_table
 from ood_runner.errors import UserError
-from ood_runner.models.inputs import ImageInputs, TableInputs
+from ood_runner.models.inputs import ImageInputs, TabularInputs
 from ood_runner.models.storage import load_predictor
 from ood_runner.runs.folder import RunFolder
 
@@ -44,7 +44,7 @@ class LoadedRun:
         return self._table(read_table(source), inputs, str(source))
 
     def _table(
-        self, table: pd.DataFrame, inputs: TableInputs, where: str
+        self, table: pd.DataFrame, inputs: TabularInputs, where: str
     ) -> Iterator[pd.DataFrame]:
         if table.empty:
             raise UserError(f"{where} has no rows.")

@@ -33,7 +33,7 @@ def make_tables(
         wanted = (plan for plan, here in zip(plans, present, strict=True) if here)
         pool.run(job for plan in wanted for repeat in plan for case in repeat for job in case)
         entries = [
-            _measure(cell, plan, pool, overrides) if here else _entry(cell, "no data")
+            _measure(cell, plan, pool, common) if here else _entry(cell, "no data")
             for cell, plan, here in zip(found, plans, present, strict=True)
         ]
         if entries:
@@ -61,7 +61,7 @@ def _entry(cell: Cell, status: str, values: tuple[float, ...] = (), oracle: bool
 
 
 def _measure(cell: Cell, plan: Plan, pool: Pool, overrides: list[str]) -> Entry:
-    settings = [text for text in overrides if re.match(r"trainer[.=]", text)]
+    settings = [text for text in overrides if re.match(r"(trainer|budget)[.=]", text)]
     stage = cell.stage + settings if cell.stage else []
     if any(pool.folder(job) in pool.failures for repeat in plan for case in repeat for job in case):
         return _entry(cell, "failed")

@@ -12,6 +12,7 @@ from ood_runner.errors import UserError, explain
 from ood_runner.files import digest
 from ood_runner.post.members import Member, group
 from ood_runner.post.stages import apply_stage, build_stages, identity
+from ood_runner.runs.catalogue import read_option
 from ood_runner.runs.compose import compose_run, expand
 from ood_runner.runs.config import Config, build, essentials
 from ood_runner.runs.devices import main_device
@@ -23,7 +24,13 @@ Job = tuple[str, ...]  # overrides
 
 
 def jobs_of(overrides: Sequence[str]) -> list[Job]:
-    return [tuple(sorted(job)) for job in expand([rewrite(text, True) for text in overrides])]
+    """As `ood-run -m` would expand them. `search.trials` means nothing to a cell with no search."""
+    given = {text.partition("=")[0]: text for text in overrides}  # the last of a key wins
+    trials = given.pop("search.trials", "").partition("=")[2]
+    if search := given.get("search", "").partition("=")[2]:
+        trials = trials or read_option("search", search)["search"]["trials"]
+        given.setdefault("trial", f"trial=range({trials})")
+    return [tuple(sorted(job)) for job in expand([rewrite(text, True) for text in given.values()])]
 
 
 class Pool:

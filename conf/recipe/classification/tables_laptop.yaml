@@ -3,6 +3,10 @@ defaults:
   - /model: mlp
   - _self_
 
+data:
+  _target_: ood_runner.data.user_table.UserTable
+  validation: 0.1
+  target_labelled: null # rows, or a share, of the target to train on with their labels
 method:
   steps: 400
   batch_size: 200

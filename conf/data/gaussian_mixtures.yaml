@@ -1,0 +1,13 @@
+# @package _global_
+defaults:
+  - /protocol: samples
+  - _self_
+about:
+  data:
+    summary: "ten pairs of mixtures, data.index=0 to 9, with the true ratio"
+    problems: [comparison]
+data:
+  name: gaussian_mixtures
+  _target_: ood_runner.data.known_ratios.GaussianMixtures
+  index: 0
+  dimension: 50

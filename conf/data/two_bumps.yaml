@@ -1,0 +1,13 @@
+# @package _global_
+defaults:
+  - /protocol: samples
+  - _self_
+about:
+  data:
+    summary: "a Gaussian against two narrow ones, with the true ratio"
+    problems: [comparison]
+data:
+  name: two_bumps
+  _target_: ood_runner.data.known_ratios.TwoBumps
+  noise_columns: 0
+  test_rows: 5000

@@ -1,0 +1,37 @@
+title: Gruber et al., Table 1, ablations 1 to 3
+scale: 1
+digits: 3
+note: 'Ours is twice the logistic Bregman divergence, on ten sets drawn by the paper''s recipe. The
+  published figures come from other sets and another measure, and did not reproduce: compare the rules,
+  not the levels. A published figure here is the mean of nine.'
+metric: test/bregman
+columns:
+- name: Mean of the sets
+  run: data=gaussian_mixtures
+  cases: [data.index=0, data.index=1, data.index=2, data.index=3, data.index=4, data.index=5, data.index=6,
+    data.index=7, data.index=8, data.index=9]
+rows:
+- name: Constant
+  run: method=kulsif
+  metric: constant/bregman
+- name: DeepLR CV
+  run: method=deep_lr
+  metric: rules/cross_validation/bregman
+  published: '11.169'
+- name: DeepLR aggregated
+  run: method=deep_lr
+  published: '10.670'
+- name: KMM median width
+  run: method=kmm method.widths=[1] method.learn_columns=false
+  metric: rules/cross_validation/bregman
+  published: '19.372'
+- name: KMM aggregated
+  run: method=kmm method.widths=[2,1,0.5,0.25]
+  published: '15.658'
+- name: KuLSIF averaged
+  run: method=kulsif
+  metric: rules/average/bregman
+  published: '11.091'
+- name: KuLSIF aggregated
+  run: method=kulsif
+  published: '10.826'

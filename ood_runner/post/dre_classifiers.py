@@ -1,0 +1,113 @@
+"""Combining a sweep of classifiers for an unlabelled target, by importance weights."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+
+from ood_runner.batches import Pair
+from ood_runner.errors import UserError
+from ood_runner.methods.comparison.solver import fit_aloud
+from ood_runner.models.ensemble import Ensemble, combine
+from ood_runner.numerics import importance
+from ood_runner.numerics.ratio_inputs import FEWEST_ROWS
+from ood_runner.numerics.ratio_measures import effective_sample_size
+from ood_runner.post.classifiers import Classifiers
+from ood_runner.post.discriminator import discriminator_features
+from ood_runner.post.members import Member
+from ood_runner.ratios import RatioEstimator
+from ood_runner.report import ratio_plots
+from ood_runner.runs import evaluation
+from ood_runner.runs.evaluation import Outputs
+from ood_runner.runs.folder import Results, RunFolder
+
+DIRECTIONS = 8  # of the members' outputs, in which the ratio is estimated
+
+
+def aggregate_classifiers(
+    members: Sequence[Member],
+    estimator: RatioEstimator,
+    discriminator_steps: int | None,
+    cutoff: float,
+    folder: RunFolder,
+    device: torch.device,
+) -> tuple[Ensemble, Results]:
+    """The ratio is estimated on the members' outputs or, given steps, a discriminator's latents."""
+    pool = Classifiers(members)
+    outputs = Outputs(*map(np.stack, zip(*map(pool.outputs, members), strict=True)))
+    if (rows := min(values.shape[1] for values in outputs)) < 2 * FEWEST_ROWS:
+        raise UserError(
+            f"Importance weights need {2 * FEWEST_ROWS} validation rows and as many of the target, "
+            f"and one of them has {rows}. Raise data.validation, or use post=ensemble."
+        )
+    if discriminator_steps:
+        features = discriminator_features(pool, discriminator_steps, device)
+    else:
+        features = principal_outputs(outputs)
+    warnings = fit_aloud(estimator, features)
+    by_rule = {rule: _weights(estimator, rule, features.source) for rule in estimator.functions_}
+    weights = by_rule[estimator.aggregation]
+    labels = np.concatenate([domain.labels for domain in pool.split.validation])
+
+    def iwa(weights: np.ndarray) -> np.ndarray:
+        return importance.importance_weighted_aggregation(
+            outputs.validation, labels, weights, outputs.target, cutoff
+        )
+
+    coefficients = iwa(weights)
+    results = pool.conclude(_combined(outputs, coefficients), folder, members)
+    errors = outputs.validation.argmax(2) != labels
+    picks = {
+        "iwv": int(importance.importance_weighted_risks(errors, weights).argmin()),
+        "dev": int(importance.deep_embedded_risks(errors, weights).argmin()),
+    }
+    if pool.labelled:
+        rivals = {name: outputs.target[index] for name, index in picks.items()}
+        rivals["ensemble"] = outputs.target.mean(0)
+        rivals["oracle_member"] = pool.outputs(max(members, key=pool.target_accuracy)).target
+        for rule, own in by_rule.items():
+            if own.any():
+                rivals[f"rules/{rule}"] = _combined(outputs, iwa(own)).target
+        for name, target in rivals.items():
+            accuracy = evaluation.target_accuracy(target, pool.split)
+            results["metrics"][f"{name}/target_accuracy"] = accuracy
+    results["metrics"]["weights/effective_sample_size"] = effective_sample_size(weights)
+    results["metrics"]["weights/mean"] = float(weights.mean())
+
+    named = {m.name: float(value) for m, value in zip(members, coefficients, strict=True)}
+    ratio_plots.member_weights(folder.plots, named)
+    ratio_plots.weight_histogram(folder.plots, weights)
+    ensemble = Ensemble([pool.load(member) for member in members], torch.from_numpy(coefficients))
+    return ensemble, results | {
+        "rule": estimator.aggregation,
+        "coefficients": named,
+        "chosen_by": {name: members[index].name for name, index in picks.items()},
+        "warnings": warnings,
+    }
+
+
+def principal_outputs(outputs: Outputs) -> Pair:
+    """All the members' probabilities for a row, in their few directions of most variance.
+
+    The combination sees a row only through these, so they are where the domains must be matched.
+    """
+    from sklearn.decomposition import PCA
+
+    rows = np.concatenate(outputs, axis=1).swapaxes(0, 1)
+    rows = rows.reshape(len(rows), -1).astype(float)
+    with np.errstate(invalid="ignore", divide="ignore"):  # members may give one constant answer
+        scores = PCA(min(DIRECTIONS, *rows.shape), random_state=0).fit_transform(rows)
+    # Directions of mere rounding go, since the estimator would scale them up.
+    scores *= scores.std(0) > 1e-4
+    return Pair(*np.split(scores, [outputs.validation.shape[1]]))
+
+
+def _weights(estimator: RatioEstimator, rule: str, source: np.ndarray) -> np.ndarray:
+    """From fits that did not see the row, where the estimator has those."""
+    held_out = estimator.held_out_[rule][: len(source)]
+    return held_out if np.isfinite(held_out).all() else estimator.functions_[rule](source)
+
+
+def _combined(outputs: Outputs, coefficients: np.ndarray) -> Outputs:
+    shares = torch.from_numpy(coefficients)
+    return Outputs(*(combine(torch.from_numpy(values), shares).numpy() for values in outputs))
