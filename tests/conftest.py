@@ -59,3 +59,26 @@ def ood_run(monkeypatch, capsys):
 @pytest.fixture
 def ood(monkeypatch, capsys):
     return _command(tools.main, "ood", monkeypatch, capsys)
+
+
+@pytest.fixture(scope="session")
+def tiny_resnet(tmp_path_factory):
+    """A backbone's name for timm, with random weights in place of pretrained ones."""
+    import timm
+
+    folder = tmp_path_factory.mktemp("resnet")
+    torch.manual_seed(0)
+    model = timm.create_model("test_resnet", zero_init_last=False)
+    timm.models._hub.save_for_hf(model, folder, safe_serialization=True)
+    return f"local-dir:{folder}"
+
+
+@pytest.fixture(scope="session")
+def tiny_dinov2(tmp_path_factory):
+    from transformers import Dinov2Config, Dinov2Model
+
+    folder = tmp_path_factory.mktemp("dinov2")
+    torch.manual_seed(0)
+    config = Dinov2Config(hidden_size=24, num_hidden_layers=3, num_attention_heads=2, image_size=56)
+    Dinov2Model(config).save_pretrained(folder)
+    return str(folder)

@@ -46,13 +46,15 @@ class DIRT(DANN):
         with torch.no_grad():
             clean = network(inputs).log_softmax(1)
 
-        def divergence(direction: Tensor, length: float) -> Tensor:
-            step = length * F.normalize(direction.flatten(1), eps=1e-30).view_as(inputs)
+        def scaled(direction: Tensor, length: float) -> Tensor:
+            return length * F.normalize(direction.flatten(1), eps=1e-30).view_as(inputs)
+
+        def divergence(step: Tensor) -> Tensor:
             moved = network(inputs + step).log_softmax(1)
             return F.kl_div(moved, clean, reduction="batchmean", log_target=True)
 
-        start = torch.randn_like(inputs, requires_grad=True)
-        (worst,) = torch.autograd.grad(divergence(start, PROBE * self.vat_radius), start)
-        loss = divergence(worst, self.vat_radius)
+        probe = scaled(torch.randn_like(inputs), PROBE * self.vat_radius).requires_grad_()
+        (worst,) = torch.autograd.grad(divergence(probe), probe)
+        loss = divergence(scaled(worst, self.vat_radius))
         network.train()
         return loss

@@ -1,0 +1,76 @@
+import ot
+import pytest
+import torch
+import toy
+
+from ood_runner.batches import Batch, Labelled
+from ood_runner.methods.classification.critic import Critic
+
+ELEVEN = ["dann", "coral", "cdan", "dsan", "dirt", "adv_skm", "homm", "ddc", "mmda", "cmd", "codats"]
+
+
+def domains():
+    """The target is the source's distribution, shifted, stretched and skewed."""
+    generator = torch.Generator().manual_seed(1)
+    source, other = torch.randn(2, 200, 2, generator=generator)
+    return source, 1.5 * other + 0.5 * other**2 + torch.tensor([1.0, -1.5])
+
+
+def distance(first, second):
+    return float(ot.solve_sample(first, second.detach(), metric="euclidean").value)
+
+
+@pytest.mark.parametrize("name", [*ELEVEN, "wd"])
+def test_the_penaltys_gradient_brings_the_domains_together(name):
+    """The target's rows descend the penalty, and POT judges how far they are from the source."""
+    method = toy.method(f"method={name}", width=2)
+    source, target = domains()
+    if name == "homm":  # centred third moments cannot see a shift, so stretch one tail instead
+        target = torch.where(source > 1, 3 * source - 2, source)
+    before = distance(source, target)
+    with torch.no_grad():
+        labels = method.predictor(source).argmax(1)
+    helpers = [weight for network, _ in method.helpers() for weight in network.parameters()]
+    groups = [{"params": [target.requires_grad_()], "lr": 0.02}, {"params": helpers, "lr": 3e-3}]
+    optimizer = torch.optim.Adam(groups, betas=(0.5, 0.999))
+    method.entropy_weight = 0.0  # not an alignment term
+    for _ in range(200):
+        optimizer.zero_grad()
+        method.penalty(method.encode(Batch((Labelled(source, labels),), target))).backward()
+        optimizer.step()
+    assert distance(source, target) < 0.6 * before
+
+
+@pytest.mark.parametrize("name", ELEVEN)
+def test_a_weight_of_zero_leaves_the_sources_risk(name):
+    method = toy.method(f"method={name}", "method.align_weight=0", width=2)
+    (source, target), labels = domains(), torch.arange(200) % 3
+    loss = method.objective(Batch((Labelled(source, labels),), target))
+    risk = torch.nn.functional.cross_entropy(method.predictor(source), labels)
+    assert loss.item() == pytest.approx(risk.item())
+
+
+def test_virtual_adversarial_step_is_the_worst_one_for_a_linear_model():
+    method = toy.method("method=dirt", width=2, classes=2)
+    rows, (head,) = domains()[0], method.predictor.head
+    worst = 0.5 * torch.nn.functional.normalize(head.weight[1] - head.weight[0], dim=0)
+    clean = head(rows).log_softmax(1)
+    either_way = [
+        (clean.exp() * (clean - head(rows + sign * worst).log_softmax(1))).sum(1)
+        for sign in (1, -1)
+    ]
+    low, high = torch.minimum(*either_way).mean(), torch.maximum(*either_way).mean()
+    assert low <= method.virtual_adversarial_loss(rows) <= high
+
+
+def test_the_critic_estimates_the_distance_that_pot_finds():
+    torch.manual_seed(0)
+    source = torch.randn(200, 2)
+    target, weights = source + torch.tensor([1.0, 0.0]), torch.full((200,), 1 / 200)
+    critic = Critic([2, 32], beta=0.0)
+    optimizer = torch.optim.Adam(critic.parameters(), 1e-2)
+    for _ in range(300):
+        optimizer.zero_grad()
+        critic.loss(source, weights, target).backward()
+        optimizer.step()
+    assert critic(source, weights, target).item() == pytest.approx(distance(source, target), 0.15)

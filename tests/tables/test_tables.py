@@ -1,0 +1,62 @@
+from pathlib import Path
+
+import made_up
+import pandas as pd
+import pytest
+
+from ood_runner.runs import catalogue
+from ood_runner.runs.compose import compose_run
+from ood_runner.runs.overrides import rewrite
+from ood_runner.tables.pool import jobs_of
+from ood_runner.tables.spec import cells, read_specs
+
+
+@pytest.mark.parametrize("name", catalogue.options("table"))
+def test_the_rows_and_columns_of_a_shipped_table_compose_and_fit(name):
+    spec = read_specs(name)[name]
+    found, width = cells(spec), len(spec.columns)
+    for turn in range(max(width, min(len(spec.rows), 12))):  # a diagonal, to keep it quick
+        cell = found[turn % len(spec.rows) * width + turn % width]
+        catalogue.check_fit(compose_run(jobs_of(cell.cases[-1])[-1]))
+    for stage in {tuple(cell.stage) for cell in found if cell.stage}:
+        assert len(compose_run([rewrite(text) for text in stage])["post"]) == 1
+
+
+def test_a_table_measures_the_data_present_and_resumes(ood):
+    made_up.mnist()
+    made_up.usps()
+    typed = "table", "ostar_4_1", "--budget", "smoke", "--seeds", "2", "--output", "out"
+    only = "--only", r"(balanced|Office-31) \| (Source|DI)"
+    assert ood(*typed, *only).code == 0
+    table = pd.read_csv("out/ostar_4_1-smoke.csv")
+    runs = [made_up.metrics(folder) for folder in Path("out/runs").glob("erm-*")]
+    assert len(runs) == 4
+    assert table["mean"][0] == pytest.approx(25 * sum(r["target/balanced_accuracy"] for r in runs))
+    assert table["status"].tolist() == ["measured"] * 2 + ["no data"] * 2
+    assert table["oracle"].tolist() == [False, True, False, False]
+    assert "(74.98 ± 3.8)" in Path("out/ostar_4_1-smoke.md").read_text(encoding="utf-8")
+    assert r"(74.98 $\pm$ 3.8)" in Path("out/ostar_4_1-smoke.tex").read_text(encoding="utf-8")
+
+    lost, *kept = Path("out/runs").glob("*/results.json")
+    before = [path.stat().st_mtime_ns for path in kept]
+    lost.unlink()
+    assert ood(*typed, *only).code == 0
+    assert lost.exists() and before == [path.stat().st_mtime_ns for path in kept]
+    pd.testing.assert_frame_equal(pd.read_csv("out/ostar_4_1-smoke.csv"), table)
+
+
+def test_a_cell_can_be_a_stage_on_a_search_or_on_all_its_splits(ood):
+    made_up.mnist()
+    only = "--only", r"^(DiWA uniform|DiWA†) \| -90"
+    done = ood("table", "diwa_c_11", "--budget", "smoke", "--seeds", "2", *only, "search.trials=2")
+    assert done.code == 0
+    stages = [made_up.results(path) for path in Path("outputs/tables/runs").glob("diwa-*")]
+    assert sorted(len(stage["members"]) for stage in stages) == [2, 2, 4]
+    assert pd.read_csv("outputs/tables/diwa_c_11-smoke.csv")["repeats"].tolist() == [2, 1]
+
+
+def test_a_failed_run_is_no_figure(ood):
+    typed = "table", "dre_1", "--budget", "smoke", "--seeds", "1", "--only", r"Set 0 \| LR agg"
+    done = ood(*typed, "data.rows=3")
+    assert done.code == 1 and "| failed |" in done.out and "too few rows" in done.err
+    assert "Did you mean 'ostar'" in ood("table", "ostra").err
