@@ -30,7 +30,7 @@ STAGE_KEYS = ("post", "trainer")
 
 
 class Refused(BaseException):
-    """Carries an error out of a Hydra callback, where any Exception would become a warning."""
+    """Carries an error past Hydra, which adds a line to a job's and only warns of a callback's."""
 
 
 class SweepStart(Callback):
@@ -74,6 +74,8 @@ def job(composed: DictConfig) -> None:
             _stages_on_runs(config, path if chosen else None)
         else:
             summary.show_run(execute(config, path, in_sweep=False), Path(context.run.dir))
+    except Exception as error:
+        raise Refused from error
     finally:
         with suppress(OSError):
             path.rmdir()  # Hydra made it; it goes only if nothing was written

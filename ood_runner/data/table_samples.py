@@ -60,7 +60,9 @@ class TableSamples(ComparisonData):
     def _tested(self, rows: Pair, seed: int) -> Pair:
         """Copies of a row within one sample stay together, or the test would reward memorising."""
         identities = np.split(row_identities(np.vstack(rows)), [len(rows.source)])
-        discrete = np.intersect1d(*identities)  # the counts of these rows are the signal
+        discrete = np.intersect1d(
+            identities[0], identities[1]
+        )  # the counts of these rows are the signal
         masks = []
         for name, own in zip(Pair._fields, identities, strict=True):
             groups = np.where(np.isin(own, discrete), -1 - np.arange(len(own)), own)

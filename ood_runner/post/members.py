@@ -88,7 +88,7 @@ def find_members(paths: Sequence[Path]) -> list[Member]:
             elif (candidate / JOB_NUMBER).exists() or folder.checkpoint_file.exists():
                 unfinished.append(candidate)
     if unfinished:
-        terminal.warn(f"Left out, since they did not finish: {listing(unfinished)}.")
+        terminal.warn(f"Left out, since their last attempt did not finish: {listing(unfinished)}.")
     if not finished:
         raise UserError(f"There is no finished run in {listing(paths)}.")
     members = [Member.read(path) for path in finished.values()]

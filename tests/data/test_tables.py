@@ -54,7 +54,7 @@ def test_a_file_saved_another_way_reads_the_same(tmp_path, text):
         (CLEAN.replace("north", "nörth").encode("latin-1"), CLEAN, "not UTF-8"),
         (CLEAN.replace("ward", "Dose"), CLEAN, "more than one column"),
         (CLEAN.replace("outcome", "outcomes"), CLEAN, "Did you mean 'outcomes'"),
-        (CLEAN.replace("yes", "no"), CLEAN, "one class only"),
+        (*[CLEAN.replace("yes", "no")] * 2, "one class only"),
         (CLEAN + "5,north,\n", CLEAN, "line 6.*needs a label"),
         (CLEAN, CLEAN + "5,north,maybe\n", "'maybe' is not among"),
         (CLEAN, CLEAN.replace("dose", "other"), "lacks columns.*dose"),

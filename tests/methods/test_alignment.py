@@ -6,7 +6,8 @@ import toy
 from ood_runner.batches import Batch, Labelled
 from ood_runner.methods.classification.critic import Critic
 
-ELEVEN = ["dann", "coral", "cdan", "dsan", "dirt", "adv_skm", "homm", "ddc", "mmda", "cmd", "codats"]
+ELEVEN = ["dann", "coral", "cdan", "dsan", "dirt", "adv_skm", "ddc", "mmda", "cmd", "codats"]
+ELEVEN += ["homm"]
 
 
 def domains():
@@ -20,13 +21,11 @@ def distance(first, second):
     return float(ot.solve_sample(first, second.detach(), metric="euclidean").value)
 
 
-@pytest.mark.parametrize("name", [*ELEVEN, "wd"])
+@pytest.mark.parametrize("name", [*ELEVEN[:-1], "wd"])
 def test_the_penaltys_gradient_brings_the_domains_together(name):
     """The target's rows descend the penalty, and POT judges how far they are from the source."""
     method = toy.method(f"method={name}", width=2)
     source, target = domains()
-    if name == "homm":  # centred third moments cannot see a shift, so stretch one tail instead
-        target = torch.where(source > 1, 3 * source - 2, source)
     before = distance(source, target)
     with torch.no_grad():
         labels = method.predictor(source).argmax(1)
@@ -39,6 +38,20 @@ def test_the_penaltys_gradient_brings_the_domains_together(name):
         method.penalty(method.encode(Batch((Labelled(source, labels),), target))).backward()
         optimizer.step()
     assert distance(source, target) < 0.6 * before
+
+
+def test_homms_gradient_brings_a_skewed_domain_back():
+    """Centred third moments cannot see a shift or a stretch, so what descends here is a bend."""
+    method, (source, _) = toy.method("method=homm", width=2), domains()
+    bend, labels = torch.tensor([0.5, -0.4], requires_grad=True), torch.arange(200) % 3
+    before = distance(source, source + bend * source**2)
+    optimizer = torch.optim.SGD([bend], 2e-3)
+    for _ in range(200):
+        optimizer.zero_grad()
+        batch = Batch((Labelled(source, labels),), source + bend * source**2)
+        method.penalty(method.encode(batch)).backward()
+        optimizer.step()
+    assert distance(source, source + bend * source**2) < 0.2 * before
 
 
 @pytest.mark.parametrize("name", ELEVEN)

@@ -63,7 +63,8 @@ def test_iwa_is_a_run_that_predicts_and_reports_its_rivals(ood_run, tmp_path, fe
 
 def test_domains_that_do_not_overlap_are_warned_of(ood_run, tmp_path):
     data = made_up.tables(tmp_path, target=made_up.patients(300, 12, 1))
-    done = ood_run(*SWEEP, *data, "data.label=outcome", "method=erm", "trial=0,1")
+    members = "method=erm", "trial=0,1", "data.validation=0.3"
+    done = ood_run(*SWEEP, *data, "data.label=outcome", *members)
     assert "overlap too little" in done.err
 
 

@@ -42,7 +42,7 @@ def test_changed_data_does_not_pass_for_the_old(ood_run, tmp_path):
     data = [*made_up.tables(tmp_path), "data.label=outcome"]
     ood_run(*SWEEP, *data)
     made_up.tables(tmp_path, made_up.patients(400, seed=5))
-    for typed in ([*SWEEP, *data], ["post=ensemble", "runs=sweep"]):
+    for typed in (["post=ensemble", "runs=sweep"], [*SWEEP, *data]):
         done = ood_run(*typed)
         assert done.code == 1 and "data has changed" in done.err
 
