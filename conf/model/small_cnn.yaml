@@ -1,8 +1,8 @@
 name: small_cnn
 _target_: ood_runner.models.architectures.ConvNet
-channels: [16, 48]
+channels: [32, 64]
 kernel: 3
-latent: 64
+latent: 128
 head_hidden: []
 batch_norm: true
 init_std: null
