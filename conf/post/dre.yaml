@@ -6,3 +6,4 @@ estimator: lr # of the importance weights
 features: ${case:${budget},{paper:discriminator},outputs} # on which the ratio is estimated
 discriminator_steps: 200
 cutoff: 1.0e-2 # IWA drops eigenvalues below this share of the largest
+cutoff_without_overlap: ${case:${budget},{paper:1.0e-2},0.5} # where the weights cannot be trusted

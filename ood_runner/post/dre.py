@@ -6,7 +6,8 @@ from typing import Literal
 import torch
 from pydantic.dataclasses import dataclass
 
-from ood_runner.errors import Count, Share
+from ood_runner.data.classification import Fraction
+from ood_runner.errors import Count
 from ood_runner.methods.comparison.solver import make_estimator
 from ood_runner.models.predictor import Predictor
 from ood_runner.post.dre_classifiers import aggregate_classifiers
@@ -22,7 +23,8 @@ class DRE(Stage):
     estimator: str = "lr"
     features: Literal["outputs", "discriminator"] = "outputs"
     discriminator_steps: Count = 200
-    cutoff: Share = 1e-2
+    cutoff: Fraction = 1e-2
+    cutoff_without_overlap: Fraction = 0.5
 
     def __post_init__(self) -> None:
         make_estimator(self.estimator, aggregation=self.aggregation)
@@ -36,4 +38,5 @@ class DRE(Stage):
             self.estimator, aggregation=self.aggregation, random_state=members[0].results["seed"]
         )
         steps = self.discriminator_steps if self.features == "discriminator" else None
-        return aggregate_classifiers(members, estimator, steps, self.cutoff, folder, device)
+        cutoffs = self.cutoff, self.cutoff_without_overlap
+        return aggregate_classifiers(members, estimator, steps, cutoffs, folder, device)

@@ -11,7 +11,7 @@ from ood_runner.methods.comparison.solver import fit_aloud
 from ood_runner.models.ensemble import Ensemble, combine
 from ood_runner.numerics import importance
 from ood_runner.numerics.ratio_inputs import FEWEST_ROWS
-from ood_runner.numerics.ratio_measures import effective_sample_size
+from ood_runner.numerics.ratio_measures import effective_sample_size, overlap_warning
 from ood_runner.post.classifiers import Classifiers
 from ood_runner.post.discriminator import discriminator_features
 from ood_runner.post.members import Member
@@ -28,11 +28,14 @@ def aggregate_classifiers(
     members: Sequence[Member],
     estimator: RatioEstimator,
     discriminator_steps: int | None,
-    cutoff: float,
+    cutoffs: tuple[float, float],
     folder: RunFolder,
     device: torch.device,
 ) -> tuple[Ensemble, Results]:
-    """The ratio is estimated on the members' outputs or, given steps, a discriminator's latents."""
+    """The ratio is estimated on the members' outputs or, given steps, a discriminator's latents.
+
+    `cutoffs` are IWA's where the domains overlap, and where they do not.
+    """
     pool = Classifiers(members)
     outputs = Outputs(*map(np.stack, zip(*map(pool.outputs, members), strict=True)))
     if (rows := min(values.shape[1] for values in outputs)) < 2 * FEWEST_ROWS:
@@ -50,6 +53,9 @@ def aggregate_classifiers(
     labels = np.concatenate([domain.labels for domain in pool.split.validation])
 
     def iwa(weights: np.ndarray) -> np.ndarray:
+        # A few rows cannot say how to correct one member by another: the inverse would only
+        # magnify their noise along its small eigenvalues.
+        cutoff = cutoffs[bool(overlap_warning(weights))]
         return importance.importance_weighted_aggregation(
             outputs.validation, labels, weights, outputs.target, cutoff
         )

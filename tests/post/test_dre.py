@@ -66,6 +66,8 @@ def test_domains_that_do_not_overlap_are_warned_of(ood_run, tmp_path):
     members = "method=erm", "trial=0,1", "data.validation=0.3"
     done = ood_run(*SWEEP, *data, "data.label=outcome", *members)
     assert "overlap too little" in done.err
+    first, second = made_up.results(Path("s/dre"))["coefficients"].values()
+    assert first == pytest.approx(second, rel=0.2)  # the members' common direction alone
 
 
 @pytest.mark.parametrize(
