@@ -45,3 +45,42 @@ class ClassificationTask(Protocol):
         """A pass over the training rows, or over a fixed sample of `limit` of them."""
 
     def target_chunks(self, limit: int | None) -> Iterator[Tensor]: ...
+
+
+class Trajectories(NamedTuple):
+    """Environments × trajectories × frames. Padding has no gap and is not observed."""
+
+    states: Tensor  # (E, N, T, channels, *space)
+    gaps: Tensor  # (E, N, T): the time since the frame before
+    observed: Tensor  # (E, N, T)
+
+    @classmethod
+    def regular(cls, states: Tensor, step: float) -> "Trajectories":
+        gaps = torch.full(states.shape[:3], step)
+        gaps[:, :, 0] = 0
+        return cls(states, gaps, torch.ones_like(gaps, dtype=torch.bool))
+
+    def take(self, *index: slice | Tensor) -> "Trajectories":
+        return Trajectories(*(values[index] for values in self))
+
+    def to(self, device: torch.device) -> "Trajectories":
+        return Trajectories(*(values.to(device) for values in self))
+
+    def transitions(self) -> "Trajectories":
+        """Every two frames in a row, as a trajectory of their own."""
+        states, gaps, observed = (
+            torch.stack([values[:, :, :-1], values[:, :, 1:]], 3).flatten(1, 2) for values in self
+        )
+        gaps[:, :, 0] = 0
+        return Trajectories(states, gaps, observed & observed.all(2, keepdim=True))
+
+    def like_states(self, values: Tensor) -> Tensor:
+        """Values per frame, ready to broadcast over a state."""
+        return values.view(*values.shape, *[1] * (self.states.ndim - 3))
+
+
+class DynamicsTask(Protocol):
+    steps: int
+    train: Trajectories
+
+    def batch(self, step: int, draw: int = 0) -> Trajectories: ...

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from ood_runner.models import backbones
 from ood_runner.models.architectures import KnownArchitecture, Shape, output_width
 from ood_runner.models.inputs import Inputs
-from ood_runner.models.predictor import Predictor, evaluating
+from ood_runner.models.predictor import RowPredictor, evaluating
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def run_trunk(cut: backbones.Cut, images: Tensor) -> Tensor:
         return backbones.frozen_trunk(cut, images.shape[-1]).to(images.device)(images).half()
 
 
-class ClassPredictor(Predictor):
+class ClassPredictor(RowPredictor):
     classes: tuple[str, ...]
 
     @abstractmethod

@@ -14,7 +14,6 @@ from ood_runner.models.inputs import Inputs
 
 class Predictor(nn.Module, ABC):
     kind: ClassVar[str]  # its name in stored files
-    inputs: Inputs
 
     @abstractmethod
     def describe(self) -> dict[str, Any]:
@@ -24,13 +23,19 @@ class Predictor(nn.Module, ABC):
     @abstractmethod
     def rebuild(cls, description: dict[str, Any]) -> Self: ...
 
-    @abstractmethod
-    def predict(self, rows: Tensor) -> dict[str, np.ndarray]:
-        """The columns of `ood predict`, for rows encoded by `inputs`."""
-
     @property
     def device(self) -> torch.device:
         return next(iter(self.state_dict().values())).device
+
+
+class RowPredictor(Predictor):
+    """Answers for each row or image by itself."""
+
+    inputs: Inputs
+
+    @abstractmethod
+    def predict(self, rows: Tensor) -> dict[str, np.ndarray]:
+        """The columns of `ood predict`, for rows encoded by `inputs`."""
 
 
 @contextmanager

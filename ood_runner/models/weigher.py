@@ -8,13 +8,13 @@ from pydantic import TypeAdapter
 from torch import Tensor
 
 from ood_runner.models.inputs import TableInputs
-from ood_runner.models.predictor import Predictor
+from ood_runner.models.predictor import RowPredictor
 from ood_runner.numerics.ratio_functions import RatioFunction, from_state, to_state
 
 INPUTS = TypeAdapter(TableInputs)
 
 
-class Weigher(Predictor):
+class Weigher(RowPredictor):
     """Each array of the function is a buffer, with / for the dots that torch forbids in a name."""
 
     kind = "ratio"

@@ -12,6 +12,7 @@ from ood_runner.report.spreadsheet import write_csv
 LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {"±": r"$\pm$", "→": r"$\to$", "β": r"$\beta$", "λ": r"$\lambda$", "†": r"$\dagger$"}
+    | {"ℓ": r"$\ell$", "×": r"$\times$"}
 )
 
 

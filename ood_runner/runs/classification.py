@@ -34,6 +34,8 @@ class ClassificationRun:
         self.run, _ = take(RunSettings, config, "")
         self.schedule, self.method_node = take(Schedule, config["method"], "method")
         self.architecture: Architecture = build(config["model"], "model")
+        if not isinstance(self.architecture, Architecture):
+            raise UserError(f"model={config['model'].get('name')} is not a classifier.")
         self.data: ClassificationData = build(config["data"], "data")
         self.split = self.data.split(self.run.seed)
         self.cut = self.architecture.trunk_cut(self.split.inputs)

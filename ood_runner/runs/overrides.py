@@ -11,8 +11,16 @@ from ood_runner.errors import unknown
 from ood_runner.runs.catalogue import options
 
 FOLDER_KEYS = ("hydra.run.dir", "hydra.sweep.dir")
-LIST_KEYS = ("runs", "data.drop")
-TEXT_KEYS = ("data.source", "data.target", "data.label", "model.backbone")
+LIST_KEYS = ("runs", "data.drop", "data.parameters")
+TEXT_KEYS = (
+    "data.source",
+    "data.target",
+    "data.label",
+    "model.backbone",
+    "data.environment",
+    "data.trajectory",
+    "data.time",
+)
 FLAGS_WITH_VALUE = ("-c", "--cfg", "-p", "--package", "-cn", "--config-name")
 FLAGS_WITH_FOLDER = ("-cp", "--config-path", "-cd", "--config-dir")
 SWEEP_FUNCTION = re.compile(r"(choice|range|glob|sort|shuffle)\(.*\)")

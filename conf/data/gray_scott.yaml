@@ -1,0 +1,11 @@
+# @package _global_
+defaults:
+  - /protocol: gray_scott
+  - _self_
+about:
+  data:
+    summary: "reaction and diffusion on a 32 × 32 grid"
+    problems: [dynamics]
+data:
+  name: gray_scott
+  _target_: ood_runner.data.simulators.gray_scott.GrayScott

@@ -1,0 +1,11 @@
+# @package _global_
+defaults:
+  - /protocol: lotka_volterra
+  - _self_
+about:
+  data:
+    summary: "prey and predators, under two varying rates"
+    problems: [dynamics]
+data:
+  name: lotka_volterra
+  _target_: ood_runner.data.simulators.odes.LotkaVolterra

@@ -1,0 +1,19 @@
+# @package _global_
+defaults:
+  - /protocol: trajectories
+  - _self_
+about:
+  data:
+    summary: "your own measurements as long CSV tables: data.source, data.target"
+    problems: [dynamics]
+    paths: [source, target]
+data:
+  name: trajectories
+  _target_: ood_runner.data.user_trajectories.UserTrajectories
+  source: null # the known environments
+  target: null # new ones, if any
+  environment: environment # the names of these three columns
+  trajectory: trajectory
+  time: time
+  parameters: [] # columns of physical parameters, constant within an environment
+  drop: [] # every other column is a state

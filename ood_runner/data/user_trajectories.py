@@ -1,0 +1,130 @@
+"""A user's own measurements of several environments, and of new ones."""
+
+from dataclasses import field
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from ood_runner import terminal
+from ood_runner.data import long_tables
+from ood_runner.data.classification import Fraction
+from ood_runner.data.dynamics import DynamicsData, Environments, Systems, settings
+from ood_runner.data.long_tables import Frames
+from ood_runner.data.rows import array_digest
+from ood_runner.data.tables import read_table
+from ood_runner.errors import UserError, unknown
+from ood_runner.models.inputs import NumberColumn, find_column
+from ood_runner.models.trajectory_inputs import TrajectoryInputs
+
+KEYS = ("environment", "trajectory", "time")
+
+
+@settings(kw_only=True)
+class UserTrajectories(DynamicsData):
+    source: str | None = None
+    target: str | None = None
+    environment: str = "environment"
+    trajectory: str = "trajectory"
+    time: str = "time"
+    parameters: list[str] = field(default_factory=list)
+    drop: list[str] = field(default_factory=list)
+    test: Fraction = 0.2
+
+    def read(self) -> Systems:
+        if not self.source:
+            raise UserError(
+                "data=trajectories needs data.source=FILE, and may have data.target=FILE."
+            )
+        table = read_table(Path(self.source))
+        states = self._states(table)
+        frames = self._frames(table, states, self.source)
+        cuts = [max(1, len(own) - round(self.test * len(own))) for own in frames.rows]
+        inputs = self._inputs(frames, cuts, states)
+        known = self._environments(table, frames, cuts, inputs, self.source)
+        if np.isnan(known.parameters).any():
+            raise UserError(f"{self.source}: data.parameters needs a value for every environment.")
+        new = None
+        if self.target:
+            table = read_table(Path(self.target))
+            frames = self._frames(table, states, self.target)
+            cuts = [self.adapt_trajectories] * len(frames.rows)
+            new = self._environments(table, frames, cuts, inputs, self.target)
+        parts = (part for own in (known, new) if own for part in (*own.given, *own.test))
+        fingerprint = array_digest(*inputs.units(), *(part.numpy() for part in parts))
+        return Systems(inputs, tuple(self.parameters), known, new, fingerprint)
+
+    @property
+    def _keys(self) -> tuple[str, str, str]:
+        return self.environment, self.trajectory, self.time
+
+    def _states(self, table: pd.DataFrame) -> list[str]:
+        """Every column that is nothing else."""
+        others = set()
+        for name in (*self._keys, *self.parameters, *self.drop):
+            if (column := find_column(table, name)) is None:
+                key = dict(zip(self._keys, KEYS, strict=True)).get(name)
+                hint = f" data.{key}= names it." if key else ""
+                raise UserError(f"{unknown(f'column of {self.source}', name, table.columns)}{hint}")
+            others.add(column)
+        if not (states := [name for name in table.columns if name not in others]):
+            raise UserError(f"{self.source} has no column of states.")
+        return states
+
+    def _frames(self, table: pd.DataFrame, states: list[str], where: str) -> Frames:
+        for key in self._keys:
+            if not find_column(table, key):
+                raise UserError(f"{where} lacks the column {key}.")
+        frames = long_tables.read_frames(table, self._keys, states, where)
+        if len(lines := table.index[np.isnan(frames.states).any(1)]):
+            terminal.warn(
+                f"{where}: {len(lines)} rows lack a state and are left out, as line {lines[0]}."
+            )
+        return long_tables.observed_only(frames)
+
+    def _inputs(self, frames: Frames, cuts: list[int], names: list[str]) -> TrajectoryInputs:
+        trained = [own[:cut] for own, cut in zip(frames.rows, cuts, strict=True)]
+        for name, own in zip(frames.names, trained, strict=True):
+            if max(map(len, own)) < 2:
+                raise UserError(
+                    f"{self.source}: the environment '{name}' has no trajectory of two frames."
+                )
+        rows = [one for own in trained for one in own]
+        states = frames.states[np.concatenate(rows)]
+        scales = map(
+            NumberColumn, names, states.mean(0).tolist(), [s or 1.0 for s in states.std(0).tolist()]
+        )
+        step = np.median(np.concatenate([np.diff(frames.times[one]) for one in rows]))
+        return TrajectoryInputs(tuple(scales), float(step), (), self._keys, self.adapt_trajectories)
+
+    def _environments(
+        self,
+        table: pd.DataFrame,
+        frames: Frames,
+        cuts: list[int],
+        inputs: TrajectoryInputs,
+        where: str,
+    ) -> Environments:
+        given = [own[:cut] for own, cut in zip(frames.rows, cuts, strict=True)]
+        test = [
+            [one for one in own[cut:] if len(one) > 1]
+            for own, cut in zip(frames.rows, cuts, strict=True)
+        ]
+        parameters = np.full((len(given), len(self.parameters)), np.nan)
+        for index, name in enumerate(self.parameters):
+            if find_column(table, name):
+                values = long_tables.numbers(table, [name], where)[:, 0]
+                for environment, own in enumerate(frames.rows):
+                    distinct = pd.Series(values[np.concatenate(own)]).dropna().unique()
+                    if len(distinct) > 1:
+                        raise UserError(
+                            f"{where}: the parameter '{name}' varies within the environment "
+                            f"'{frames.names[environment]}'."
+                        )
+                    parameters[environment, index] = distinct[0] if len(distinct) else np.nan
+        return Environments(
+            frames.names,
+            long_tables.padded(frames, given, inputs),
+            long_tables.padded(frames, test, inputs),
+            parameters,
+        )

@@ -1,0 +1,1 @@
+"""Vector fields for a family of environments, and for new ones."""

@@ -1,0 +1,96 @@
+"""The training step that all dynamics methods share. A method chooses how environments differ."""
+
+from collections.abc import Callable
+from math import cos, pi
+from typing import Any, Literal
+
+import torch
+from torch import Tensor
+
+from ood_runner.batches import DynamicsTask, Trajectories
+from ood_runner.errors import Count, Positive, Share, Weight, checked
+from ood_runner.methods.base import Method
+from ood_runner.models.adaptation import restart_chance
+from ood_runner.models.families import Code
+from ood_runner.models.forecaster import Adaptation, Forecaster
+
+WARMUP_STEPS = 40
+
+
+class DynamicsMethod(Method):
+    """`forecaster(family, settings, adaptation)` builds the predictor round the run's model."""
+
+    several_devices = False
+    predictor: Forecaster
+
+    @checked
+    def __init__(
+        self,
+        forecaster: Callable[[str, dict[str, Any], Adaptation], Forecaster],
+        task: Any,
+        *,
+        optimizer: Literal["soap", "adam"] = "soap",
+        lr: Positive = 3e-3,
+        decay: bool = True,
+        weight_penalty: Weight = 0.0,
+        restart: Share = 0.0,
+        restart_steps: Count = 30,
+    ) -> None:
+        super().__init__(task.steps)
+        self.forecaster = forecaster
+        self.task: DynamicsTask = task
+        self.optimizer_name, self.lr, self.decay = optimizer, lr, decay
+        self.weight_penalty, self.restart, self.restart_steps = (
+            weight_penalty,
+            restart,
+            restart_steps,
+        )
+
+    @property
+    def restart_now(self) -> float:
+        return restart_chance(self.restart, self.step, self.restart_steps)
+
+    def code(self) -> Code:
+        """The training environments' codes for this step."""
+        return self.predictor.family.known
+
+    def regulariser(self) -> Tensor | float:
+        return 0.0
+
+    def settle(self) -> None:
+        """Bring the stored codes up to date, where training does not learn them directly."""
+
+    def objective(self, batch: Trajectories) -> Tensor:
+        code, model = self.code(), self.predictor
+        error = self.record("mse", model.errors(code, batch, self.restart_now).mean())
+        loss = error + model.penalty(code, batch) + self.regulariser()
+        if self.weight_penalty:
+            squares = sum(value.square().sum() for value in model.family.shared.values())
+            loss = loss + self.weight_penalty * squares
+        return loss
+
+    def configure_optimizers(self) -> torch.optim.Optimizer:
+        weights = [value for value in self.parameters() if value.requires_grad and value.numel()]
+        if self.optimizer_name == "adam":
+            return torch.optim.Adam(weights, self.lr, fused=True)
+        from pytorch_optimizer import SOAP
+
+        return SOAP(
+            weights,
+            self.lr,
+            betas=(0.95, 0.99),
+            weight_decay=0.0,
+            precondition_frequency=20,
+            max_precondition_dim=1024,
+        )
+
+    def training_step(self, batch: Trajectories, _: int) -> None:
+        optimizer = self.optimizer()
+        if self.decay:
+            warmed = min(1, (self.step + 1) / WARMUP_STEPS)
+            rate = self.lr * warmed * cos(pi / 2 * self.step / self.steps) ** 2
+            self.trainer.optimizers[0].param_groups[0]["lr"] = rate
+        self.find_gradients(optimizer, self.record("loss", self.objective(batch)))
+        self.finite &= torch.nn.utils.clip_grad_norm_(self.parameters(), 1.0).isfinite()
+        if self.finite:  # or SOAP's eigensolver would fail before the run can say why
+            optimizer.step()

@@ -1,0 +1,35 @@
+"""Zintgraf et al., Fast Context Adaptation via Meta-Learning."""
+
+from typing import Any, Literal
+
+from ood_runner.errors import Natural, Positive, checked
+from ood_runner.methods.dynamics.contextual import ContextMethod
+from ood_runner.methods.dynamics.maml import adapted_code, store_codes
+from ood_runner.models.families import Code
+
+
+class CAVIA(ContextMethod):
+    """With no `inner_steps` the contexts are learnt beside the weights, as CoDA's are."""
+
+    @checked
+    def __init__(
+        self,
+        *,
+        conditioning: Literal["concatenation", "modulation"],
+        inner_steps: Natural = 0,
+        inner_lr: Positive = 0.1,
+        **shared: Any,
+    ) -> None:
+        super().__init__(**shared)
+        self.inner_steps, self.inner_lr = inner_steps, inner_lr
+        self.predictor = self.forecaster(conditioning, {"size": self.size}, self.adaptation)
+        self.predictor.family.codes.requires_grad_(not inner_steps)
+
+    def code(self) -> Code:
+        if self.inner_steps:
+            return adapted_code(self, self.inner_steps, self.inner_lr)
+        return super().code()
+
+    def settle(self) -> None:
+        if self.inner_steps:
+            store_codes(self, self.inner_steps, self.inner_lr)
