@@ -19,6 +19,10 @@ class UserError(ValueError):
     """Shown as one message, without a traceback."""
 
 
+class Unsupported(UserError):
+    """A method cannot handle this setting by its nature. A table shows n/a."""
+
+
 def checked(function: Function) -> Function:
     """Hold a function's arguments to its annotations, since they come from the command line."""
     from pydantic import ConfigDict, validate_call

@@ -84,7 +84,7 @@ def _parser() -> argparse.ArgumentParser:
 
     command = commands.add_parser("predict", help="apply a finished run to new data")
     command.add_argument("run", type=_path, help="a run's or a stage's folder")
-    command.add_argument("input", type=_path, help="a CSV file, an image or a folder of images")
+    command.add_argument("input", type=_path, help="a CSV or NetCDF file, or images")
     command.add_argument("-o", "--output", type=_path, help="a CSV file; else standard output")
     command.set_defaults(command=_predict)
 

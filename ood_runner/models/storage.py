@@ -10,13 +10,14 @@ from ood_runner.errors import UserError
 from ood_runner.files import atomic
 from ood_runner.models.classifier import Classifier
 from ood_runner.models.ensemble import Ensemble
+from ood_runner.models.fields.model import FieldModel
 from ood_runner.models.forecaster import Forecaster
 from ood_runner.models.predictor import Predictor
 from ood_runner.models.weigher import Weigher
 
 # A stored file can only choose among these, so one from a stranger runs no code of theirs.
 PREDICTORS: dict[str, type[Predictor]] = {
-    cls.kind: cls for cls in (Classifier, Ensemble, Weigher, Forecaster)
+    cls.kind: cls for cls in (Classifier, Ensemble, Weigher, Forecaster, FieldModel)
 }
 
 

@@ -63,7 +63,7 @@ def latent_space(folder: Path, source: Tensor, target: Tensor, mapped: Tensor | 
         ]
     with figure(folder / "latent_space.png", (4.5 * len(panels), 4.2), len(panels)) as grid:
         for axes, (title, name, latents, colour) in zip(np.ravel(grid), panels, strict=True):
-            axes.scatter(*project(latents), 12, colour, "x", linewidths=0.8, label=name)
+            axes.scatter(*project(latents), 12, colour, marker="x", linewidths=0.8, label=name)
             axes.scatter(*project(target), 12, ORANGE, alpha=0.7, linewidths=0, label="target")
             axes.set(title=title, xlabel="principal component 1", ylabel="principal component 2")
             axes.legend()

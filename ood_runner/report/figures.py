@@ -31,12 +31,15 @@ STYLE: Any = {
 
 
 @contextmanager
-def figure(path: Path, size: tuple[float, float] = (5, 3.6), panels: int = 1) -> Iterator[Any]:
-    """Yield the axes, and write the PNG when the block ends."""
+def figure(
+    path: Path | None, size: tuple[float, float] = (5, 3.6), panels: int = 1, rows: int = 1
+) -> Iterator[Any]:
+    """Yield the axes, and write the PNG to any `path` when the block ends."""
     with matplotlib.rc_context(STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         canvas = Figure(figsize=size, layout="constrained")
-        yield canvas.subplots(1, panels)
-        path.parent.mkdir(exist_ok=True)
-        with atomic(path) as partial:
-            canvas.savefig(partial, dpi=120)
+        yield canvas.subplots(rows, panels)
+        if path:
+            path.parent.mkdir(exist_ok=True)
+            with atomic(path) as partial:
+                canvas.savefig(partial, dpi=120)

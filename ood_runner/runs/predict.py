@@ -9,12 +9,15 @@ import numpy as np
 import pandas as pd
 
 from ood_runner import terminal
+from ood_runner.data.field_files import NETCDF
 from ood_runner.data.images import ImageFiles, list_images
 from ood_runner.data.tables import read_table
 from ood_runner.errors import UserError
+from ood_runner.models.fields.model import FieldModel
 from ood_runner.models.forecaster import Forecaster
 from ood_runner.models.inputs import ImageInputs
 from ood_runner.models.storage import load_predictor
+from ood_runner.runs.field_forecast import forecast_field, netcdf_table
 from ood_runner.runs.folder import RunFolder
 from ood_runner.runs.forecast import forecast_table
 
@@ -39,6 +42,8 @@ class LoadedRun:
             return pd.concat(self._images(path))
         if path.is_dir():
             raise UserError(f"This run takes a table, and {path} is a folder.")
+        if isinstance(self._predictor, FieldModel) and path.suffix.lower() in NETCDF:
+            return self._table(netcdf_table(self._predictor, path), str(path))
         return self._table(read_table(path), str(path))
 
     def _table(self, table: pd.DataFrame, where: str) -> pd.DataFrame:
@@ -46,6 +51,8 @@ class LoadedRun:
             raise UserError(f"{where} has no rows.")
         if isinstance(self._predictor, Forecaster):
             return forecast_table(self._predictor, table, where)
+        if isinstance(self._predictor, FieldModel):
+            return forecast_field(self._predictor, table, where)
         rows = self._predictor.inputs.encode(table, where)
         parts = [slice(start, start + TABLE_CHUNK) for start in range(0, len(rows), TABLE_CHUNK)]
         return pd.concat(

@@ -67,7 +67,9 @@ def _measure(cell: Cell, plan: Plan, pool: Pool, overrides: list[str]) -> Entry:
         return _entry(cell, "failed")
     found = [[pool.results(case, stage) for case in repeat] for repeat in plan]
     results = [result for repeat in found for result in repeat if result]
-    if len(results) < len(plan) * len(cell.cases) or cell.metric not in results[0]["metrics"]:
+    if len(results) < len(plan) * len(cell.cases) or any(
+        cell.metric not in result["metrics"] for result in results
+    ):
         return _entry(cell, "n/a")
     scores = np.reshape([result["metrics"][cell.metric] for result in results], (len(plan), -1))
     oracle = any(result["oracle"] for result in results)

@@ -8,7 +8,7 @@ from pathlib import Path
 from joblib import Parallel, delayed
 
 from ood_runner import terminal
-from ood_runner.errors import UserError, explain
+from ood_runner.errors import Unsupported, UserError, explain
 from ood_runner.files import digest
 from ood_runner.post.members import Member, group
 from ood_runner.post.stages import apply_stage, build_stages, identity
@@ -66,8 +66,10 @@ class Pool:
                 advance(1)
 
     def results(self, jobs: Sequence[Job], stage: Sequence[str]) -> Results | None:
-        """Of the one job, or of the stage on all. None if the stage cannot combine them."""
+        """Of the one job, or of the stage on all. None if either cannot handle the setting."""
         paths = list(map(self.folder, jobs))
+        if not all(RunFolder(path).finished for path in paths):
+            return None
         if not stage:
             return RunFolder(paths[0]).results()
         config = self.config(tuple(map(rewrite, stage)))
@@ -90,6 +92,8 @@ def _attempt(config: Config, path: Path, in_worker: bool) -> tuple[Path, str | N
         terminal.hide_bars()
     try:
         execute(config, path, in_sweep=True)
+    except Unsupported:
+        pass
     except Exception as error:  # one failure must not lose the rest of the table
         return path, explain(error)
     return path, None

@@ -1,8 +1,7 @@
 """The training step that all dynamics methods share. A method chooses how environments differ."""
 
 from collections.abc import Callable
-from math import cos, pi
-from typing import Any, Literal
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -10,11 +9,10 @@ from torch import Tensor
 from ood_runner.batches import DynamicsTask, Trajectories
 from ood_runner.errors import Count, Positive, Share, Weight, checked
 from ood_runner.methods.base import Method
+from ood_runner.methods.optimizers import OptimizerName, make_optimizer, warm_cosine
 from ood_runner.models.adaptation import restart_chance
 from ood_runner.models.families import Code
 from ood_runner.models.forecaster import Adaptation, Forecaster
-
-WARMUP_STEPS = 40
 
 
 class DynamicsMethod(Method):
@@ -29,7 +27,7 @@ class DynamicsMethod(Method):
         forecaster: Callable[[str, dict[str, Any], Adaptation], Forecaster],
         task: Any,
         *,
-        optimizer: Literal["soap", "adam"] = "soap",
+        optimizer: OptimizerName = "soap",
         lr: Positive = 3e-3,
         decay: bool = True,
         weight_penalty: Weight = 0.0,
@@ -70,25 +68,12 @@ class DynamicsMethod(Method):
         return loss
 
     def configure_optimizers(self) -> torch.optim.Optimizer:
-        weights = [value for value in self.parameters() if value.requires_grad and value.numel()]
-        if self.optimizer_name == "adam":
-            return torch.optim.Adam(weights, self.lr, fused=True)
-        from pytorch_optimizer import SOAP
-
-        return SOAP(
-            weights,
-            self.lr,
-            betas=(0.95, 0.99),
-            weight_decay=0.0,
-            precondition_frequency=20,
-            max_precondition_dim=1024,
-        )
+        return make_optimizer(self.optimizer_name, self.parameters(), self.lr)
 
     def training_step(self, batch: Trajectories, _: int) -> None:
         optimizer = self.optimizer()
         if self.decay:
-            warmed = min(1, (self.step + 1) / WARMUP_STEPS)
-            rate = self.lr * warmed * cos(pi / 2 * self.step / self.steps) ** 2
+            rate = self.lr * warm_cosine(self.step, self.steps)
             self.trainer.optimizers[0].param_groups[0]["lr"] = rate
         self.find_gradients(optimizer, self.record("loss", self.objective(batch)))
         self.finite &= torch.nn.utils.clip_grad_norm_(self.parameters(), 1.0).isfinite()

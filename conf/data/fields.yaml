@@ -1,0 +1,15 @@
+# @package _global_
+defaults:
+  - /protocol: fields
+  - _self_
+about:
+  data:
+    summary: "your own field, as NetCDF or a long CSV table: data.source, data.coordinates"
+    problems: [fields]
+    paths: [source]
+data:
+  name: fields
+  _target_: ood_runner.data.user_fields.UserFields
+  source: null
+  coordinates: [] # the columns of position; NetCDF has a default
+  values: [] # by default, all other columns

@@ -1,0 +1,11 @@
+# @package _global_
+defaults:
+  - /protocol: navier_stokes_fields
+  - _self_
+about:
+  data:
+    summary: "vorticity on a 64 × 64 grid, at one viscosity"
+    problems: [fields]
+data:
+  name: navier_stokes_fields
+  _target_: ood_runner.data.simulators.navier_stokes_fields.NavierStokesFields

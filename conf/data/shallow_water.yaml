@@ -1,0 +1,11 @@
+# @package _global_
+defaults:
+  - /protocol: shallow_water
+  - _self_
+about:
+  data:
+    summary: "two jets on a rotating sphere; needs the extra 'sphere'"
+    problems: [fields]
+data:
+  name: shallow_water
+  _target_: ood_runner.data.simulators.shallow_water.ShallowWater

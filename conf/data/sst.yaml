@@ -1,0 +1,13 @@
+# @package _global_
+defaults:
+  - /protocol: sst
+  - _self_
+about:
+  data:
+    summary: "monthly sea-surface temperature (ERSST)"
+    problems: [fields]
+data:
+  name: sst
+  _target_: ood_runner.data.sst.SeaSurface
+  latitudes: [12, 42] # null takes all
+  longitudes: [302, 332] # east, from 0 to 360

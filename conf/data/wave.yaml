@@ -1,0 +1,11 @@
+# @package _global_
+defaults:
+  - /protocol: wave
+  - _self_
+about:
+  data:
+    summary: "the 2-d wave equation on a 64 × 64 grid"
+    problems: [fields]
+data:
+  name: wave
+  _target_: ood_runner.data.simulators.wave.Wave

@@ -1,0 +1,15 @@
+# @package _global_
+defaults:
+  - /problem: fields
+  - /model: cnode
+  - _self_
+about:
+  method:
+    summary: a convolutional neural ODE on a regular grid
+    problem: fields
+method:
+  name: cnode
+  _target_: ood_runner.methods.fields.stepping.Stepping
+  step_cost: 3.0
+  batch_size: ${case:${budget},{paper:8},2}
+  lr: ${case:${budget},{paper:1.0e-3},5.0e-3}

@@ -1,0 +1,14 @@
+# @package _global_
+defaults:
+  - /problem: fields
+  - /model: mno
+  - _self_
+about:
+  method:
+    summary: a Fourier neural operator from frame to frame
+    problem: fields
+method:
+  name: mno
+  _target_: ood_runner.methods.fields.stepping.Stepping
+  batch_size: ${case:${budget},{paper:8},4}
+  lr: ${case:${budget},{paper:1.0e-3},5.0e-3}

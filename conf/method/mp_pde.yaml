@@ -1,0 +1,17 @@
+# @package _global_
+defaults:
+  - /problem: fields
+  - /model: mp_pde
+  - _self_
+about:
+  method:
+    summary: message passing between the observed points
+    problem: fields
+method:
+  name: mp_pde
+  _target_: ood_runner.methods.fields.stepping.Stepping
+  pushforward: true
+  step_cost: 1.5
+  batch_size: ${case:${budget},{paper:16},1}
+  lr: ${case:${budget},{paper:1.0e-3},3.0e-3}
+  scored: 8

@@ -1,0 +1,9 @@
+name: cnode
+_target_: ood_runner.models.fields.grids.CNODE
+width: ${case:${budget},{paper:64},24}
+layers: 4
+solver: rk4
+substeps: 1
+tolerance: 1.0e-5
+adjoint: ${case:${budget},{paper:true},false}
+own_steps: true

@@ -1,0 +1,8 @@
+name: mfn
+_target_: ood_runner.models.fields.implicit.MFN
+code: ${case:${budget},{paper:800},128}
+width: ${case:${budget},{paper:256},128}
+layers: 3
+frequency: 64.0
+encoding_steps: ${shared.encoding_steps}
+encoding_lr: 1.0e-2

@@ -1,0 +1,5 @@
+name: mno
+_target_: ood_runner.models.fields.grids.MNO
+width: ${case:${budget},{paper:32},12}
+layers: 3
+modes: ${case:${budget},{paper:12},8}

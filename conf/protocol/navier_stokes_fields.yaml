@@ -1,0 +1,3 @@
+# @package data
+defaults:
+  - wave@_here_

@@ -1,0 +1,11 @@
+# @package _global_
+# The thesis's Algorithm E.1, with a stored latent for every frame.
+method:
+  _target_: ood_runner.methods.fields.auto_decoding.AutoDecoding
+  late_frames: null
+  decay: false
+  latent_lr: ${case:${budget},{paper:1.0e-3},1.0e-2}
+  accumulate: ${shared.accumulate} # batches behind a step of the networks
+  restart: 0.99
+model:
+  encoding: gradient

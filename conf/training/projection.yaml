@@ -1,0 +1,14 @@
+# @package _global_
+# The decoder first, with latents by least squares; then the dynamics.
+method:
+  _target_: ood_runner.methods.fields.projection.Projection
+  steps: ${shared.steps}
+  decoder_steps: ${shared.decoder_steps} # the first of them
+  batch_size: ${shared.batch_size}
+  late_frames: ${shared.late_frames}
+  late_share: ${shared.late_share}
+  optimizer: soap
+  lr: ${shared.lr}
+  weight_decay: ${shared.weight_decay}
+  points: ${shared.decoder_points}
+  scored: null

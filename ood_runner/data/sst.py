@@ -1,0 +1,43 @@
+"""Monthly sea-surface temperature: Huang et al., Extended Reconstructed SST, version 5 (NOAA)."""
+
+from ood_runner.data import field_files
+from ood_runner.data.downloads import Download, data_root, fetch
+from ood_runner.data.field_files import Record
+from ood_runner.data.fields import settings
+from ood_runner.data.user_fields import MeasuredField
+from ood_runner.errors import UserError
+
+ERSST = Download(
+    "sst.mnmean.nc",
+    [
+        (
+            "https://raw.githubusercontent.com/xarray-contrib/xarray-tutorial/"
+            "54df4e2fc01e51905210793f7aa01df0d87be86b/data/sst.mnmean.nc",
+            "sha256:eade01e2085d841f2ff94fa6886b08a65c5018f576b066c57880726006f28ba6",
+        )
+    ],
+)
+
+
+@settings(kw_only=True)
+class SeaSurface(MeasuredField):
+    latitudes: tuple[float, float] | None = None
+    longitudes: tuple[float, float] | None = None  # east, from 0 to 360
+
+    def present(self) -> bool:
+        return (data_root() / "ersst" / ERSST.name).is_file()
+
+    def record(self) -> Record:
+        path = fetch(ERSST, "ersst")
+        with field_files.open_netcdf(path) as dataset:
+            for name, ends in (("lat", self.latitudes), ("lon", self.longitudes)):
+                if ends:
+                    inside = (dataset[name] >= min(ends)) & (dataset[name] <= max(ends))
+                    if inside.sum() < 2:
+                        raise UserError(
+                            f"Under two values of {name} lie in {list(ends)}. Longitudes run east "
+                            "from 0 to 360."
+                        )
+                    dataset = dataset.isel({name: inside})
+            keys = self.trajectory, self.time
+            return field_files.netcdf_record(dataset, keys, ["lon", "lat"], ["sst"], str(path))

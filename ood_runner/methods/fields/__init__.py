@@ -1,0 +1,1 @@
+"""DINo and its baselines."""

@@ -1,0 +1,1 @@
+"""Networks that forecast a field from its first frames."""
