@@ -11,7 +11,7 @@ __all__ = ["load"]
 
 
 def load(run: str | PathLike[str]) -> "LoadedRun":
-    """Open a finished run folder; its `predict` takes a DataFrame, a CSV file or images."""
+    """Open a finished run folder; its `predict` takes a DataFrame, a file or images."""
     from ood_runner.runs.predict import LoadedRun  # torch loads only when there is work for it
 
     return LoadedRun(run)

@@ -26,6 +26,7 @@ class Entry:
     values: tuple[float, ...]  # one per seed
     digits: int
     oracle: bool
+    notation: str = "f"  # or e
 
     @property
     def mean(self) -> float | None:
@@ -37,7 +38,9 @@ class Entry:
 
     def __str__(self) -> str:
         figures = (
-            f"{value:.{self.digits}f}" for value in (self.mean, self.spread) if value is not None
+            f"{value:.{self.digits}{self.notation}}"
+            for value in (self.mean, self.spread)
+            if value is not None
         )
         ours = (" ± ".join(figures) or self.status) + " oracle" * self.oracle
         return f"{ours} ({self.published})" if self.published else ours

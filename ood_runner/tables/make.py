@@ -56,7 +56,15 @@ def _plan(cell: Cell, seeds: int, common: list[str]) -> Plan:
 
 def _entry(cell: Cell, status: str, values: tuple[float, ...] = (), oracle: bool = False) -> Entry:
     return Entry(
-        cell.row, cell.column, cell.metric, cell.published, status, values, cell.digits, oracle
+        cell.row,
+        cell.column,
+        cell.metric,
+        cell.published,
+        status,
+        values,
+        cell.digits,
+        oracle,
+        cell.notation,
     )
 
 

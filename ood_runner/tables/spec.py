@@ -21,6 +21,7 @@ class Line:
     stage: str = ""  # overrides that choose and set the stage
     pooled: bool = False  # one stage over the members of all the seeds
     metric: str | None = None
+    measure: str | None = None  # of a row: in place of the metric's last part
     scale: float | None = None
     digits: int | None = None
     published: str = ""  # of a row: one figure per column, between bars
@@ -34,6 +35,7 @@ class TableSpec:
     columns: tuple[Line, ...]
     scale: float = 100.0
     digits: int = 1
+    scientific: bool = False
     note: str = ""
 
 
@@ -48,6 +50,7 @@ class Cell:
     scale: float
     digits: int
     published: str
+    notation: str
 
 
 def read_specs(name: str) -> dict[str, TableSpec]:
@@ -72,14 +75,16 @@ def cells(spec: TableSpec, only: str = "") -> list[Cell]:
 
 def _cell(spec: TableSpec, row: Line, column: Line, published: str) -> Cell:
     cases = [f"{row.run} {column.run} {a} {b}".split() for a, b in product(row.cases, column.cases)]
+    metric = column.metric or row.metric or spec.metric
     return Cell(
         row.name,
         column.name,
         cases,
         f"{row.stage} {column.stage}".split(),
         row.pooled or column.pooled,
-        column.metric or row.metric or spec.metric,
+        f"{metric.rpartition('/')[0]}/{row.measure}" if row.measure else metric,
         column.scale or row.scale or spec.scale,
         column.digits or row.digits or spec.digits,
         published,
+        "e" if spec.scientific else "f",
     )
