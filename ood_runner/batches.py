@@ -18,6 +18,7 @@ class Batch(NamedTuple):
 
     sources: tuple[Labelled, ...]
     target: Tensor | None
+    blocks: tuple[Tensor, ...] = ()  # what the target lacks, of the first sources' rows
 
     def all_inputs(self) -> Tensor:
         """The sources' rows in order, then the target's."""

@@ -1,3 +1,4 @@
 # @package post.select
 _target_: ood_runner.post.select.Select
-selection: ${selection} # oracle chooses by target labels; anything else by source validation
+selection: ${selection} # oracle chooses by target labels; anything else by the rule
+rule: source # validation as it is, weighted to the target (iwv), or deep embedded (dev)

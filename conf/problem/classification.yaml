@@ -20,6 +20,11 @@ method:
   im: false # information maximisation on the target
   im_weight: 1.0
   diversity_weight: 1.0
+  refine: 0.0 # the last share of the run trains on the target's pseudo-labels
+  refine_lr: 0.1 # times lr
+  refine_threshold: 0.95
+  refine_weights: [1.0, 0.1] # of the source's cross-entropy, and of the unsure rows' entropy
+  missing: null # if the target lacks a block: ignore, zero or iterative
   sees_target: false # target rows join the batch, for batch norm's sake
   sam_radius: 0.0 # sharpness-aware minimisation; 0.05 is usual
   average: null # along the run: ma or swad

@@ -2,6 +2,7 @@ title: 'Kirchmeyer, thesis, Figure 6.4: in-domain MAPE (%) by the size of the co
 note: The published curves are least where the size is the number of parameters that vary. The
   thesis does not give the environments of its four-parameter system.
 metric: in_domain/mape
+along: size of the context
 scale: 1
 digits: 3
 columns:

@@ -1,4 +1,4 @@
-"""Blitzer, Dredze and Pereira's reviews, as Chen et al.'s counts of 5,000 terms."""
+"""Blitzer, Dredze and Pereira's reviews, as Chen et al.'s counts of 5,000 terms, or of 400."""
 
 from functools import lru_cache
 from pathlib import Path
@@ -8,8 +8,10 @@ import numpy as np
 from sklearn.datasets import load_svmlight_file
 
 from ood_runner.data.classification import ClassificationData, Domains, domain_rng, settings
+from ood_runner.data.digit_files import read_matlab
 from ood_runner.data.downloads import Download, damaged, data_root, fetch
 from ood_runner.data.rows import Domain, SparseRows
+from ood_runner.data.tables import squeezed_columns
 from ood_runner.errors import UserError, unknown
 from ood_runner.models.inputs import CountInputs
 
@@ -63,7 +65,7 @@ class AmazonReviews(ClassificationData):
         return all((data_root() / FOLDER / f"{name}.svmlight").is_file() for name in SHA256)
 
     def covering(self) -> list[ClassificationData]:
-        return [AmazonReviews(source=name) for name in DOMAINS]
+        return [type(self)(source=name) for name in DOMAINS]
 
     def _pair(self) -> tuple[str, str]:
         source, target = ((name or "").casefold() for name in (self.source, self.target))
@@ -74,6 +76,36 @@ class AmazonReviews(ClassificationData):
             raise UserError(f"data.source and data.target are both '{source}'.")
         source = source or next(name for name in DOMAINS if name != target)
         return source, target or next(name for name in reversed(DOMAINS) if name != source)
+
+
+@settings(kw_only=True)
+class AmazonReviews400(AmazonReviews):
+    """Frequencies of 400 terms, in the columns term_0 to term_399. The whole target is scored."""
+
+    def read(self, seed: int) -> Domains:
+        names = self._pair()
+        for path in map(_small_file, names):
+            if not path.is_file():
+                raise UserError(
+                    f"{path} is missing, and has no stable download. Get the Amazon reviews that "
+                    "github.com/jindongwang/transferlearning lists under data/, and put it there."
+                )
+        (first, labels), (second, truth) = (
+            read_matlab(_small_file(n), "fts", "labels") for n in names
+        )
+        inputs, encode = squeezed_columns(
+            first, [f"term_{n}" for n in range(first.shape[1])], "root"
+        )
+        source = Domain.whole(names[0], encode(first), labels.ravel())
+        target = Domain.whole(names[1], encode(second), truth.ravel())
+        return Domains(["negative", "positive"], inputs, [source], target)
+
+    def present(self) -> bool:
+        return all(_small_file(name).is_file() for name in DOMAINS)
+
+
+def _small_file(name: str) -> Path:
+    return data_root() / "amazon_review" / f"{name.replace('electronics', 'elec')}_400.mat"
 
 
 def _read(name: str) -> tuple[Any, np.ndarray]:

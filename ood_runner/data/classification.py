@@ -10,10 +10,12 @@ import numpy as np
 from annotated_types import Ge, Lt
 from pydantic.dataclasses import dataclass as settings
 
+from ood_runner.data.missing import BlankedRows, Missing, find_block
 from ood_runner.data.rows import UNLABELLED, Domain, Rows, array_digest
-from ood_runner.errors import Count, Natural, UserError
+from ood_runner.errors import Count, Natural, Share, UserError
 from ood_runner.files import digest
 from ood_runner.models.inputs import Inputs
+from ood_runner.models.missing import Block, Rule
 
 Fraction = Annotated[float, Ge(0), Lt(1)]
 
@@ -27,6 +29,7 @@ class Domains:
     sources: list[Domain]
     target: Domain
     spare: list[Domain] | None = None
+    unlabelled: Domain | None = None  # what training sees of the target, if not the scored rows
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,9 @@ class Split:
     target_labelled: Domain | None  # given for training, and never scored
     fingerprint: str  # of the rows read, whichever side of the split they fell on
     target_fingerprint: str  # of the rows that are scored
+    unlabelled: Domain | None = None
+    block: Block | None = None  # blank in the target, and in validation so that it is alike
+    complements: tuple[Domain, ...] = ()  # the block alone, of each domain in `train`
 
     @property
     def training_domains(self) -> list[Domain]:
@@ -54,7 +60,20 @@ class Split:
             validation=[change(domain) for domain in self.validation],
             target=change(self.target),
             target_labelled=change(self.target_labelled) if self.target_labelled else None,
+            unlabelled=change(self.unlabelled) if self.unlabelled else None,
+            complements=tuple(map(change, self.complements)),
         )
+
+    def under(self, rule: Rule | None) -> "Split":
+        """With the sources as a model that follows this rule sees them."""
+        if not (block := self.block) or rule not in ("ignore", "latent"):
+            return self
+
+        def blanked(the_rest: bool) -> list[Domain]:
+            return [replace(d, rows=BlankedRows(d.rows, block, True, the_rest)) for d in self.train]
+
+        complements = tuple(blanked(True)) if rule == "latent" else ()
+        return replace(self, train=blanked(False), complements=complements)
 
 
 def domain_rng(seed: int, name: str, purpose: str) -> np.random.Generator:
@@ -68,6 +87,8 @@ class ClassificationData(ABC):
     validation: Fraction = 0.1
     target_labelled: Count | Fraction | None = None  # a number of rows, or a share of the target
     views: Natural = 0  # augmented copies of each training image that a frozen trunk caches
+    missing: Missing = None  # a side of the image, or columns, that the target lacks
+    missing_share: Share = 0.5
 
     @abstractmethod
     def read(self, seed: int) -> Domains: ...
@@ -95,15 +116,23 @@ class ClassificationData(ABC):
             (domain.rows.fingerprint, array_digest(domain.index, domain.labels))
             for domain in (*domains.sources, domains.target)
         ]
+        block = find_block(self.missing, self.missing_share, domains.inputs)
+
+        def lacking(domain: Domain) -> Domain:
+            return replace(domain, rows=BlankedRows(domain.rows, block, False)) if block else domain
+
+        target = lacking(domains.target)
         return Split(
             domains.classes,
             domains.inputs,
             train,
-            [domain for domain in validation if len(domain)],
-            domains.target.subset(~given),
-            domains.target.subset(given) if given.any() else None,
+            [lacking(domain) for domain in validation if len(domain)],
+            target.subset(~given),
+            target.subset(given) if given.any() else None,
             digest(domains.classes, content),
             digest(domains.classes, content[-1], array_digest(given)),
+            lacking(domains.unlabelled) if domains.unlabelled else None,
+            block,
         )
 
     def _held_out(self, domain: Domain, seed: int) -> np.ndarray:

@@ -1,17 +1,20 @@
-"""MNIST and USPS, read from their public downloads."""
+"""MNIST, USPS, SVHN and MNIST-M, read from their public downloads."""
 
 import bz2
 import gzip
+import pickle
 import zlib
 from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
+import torch
 from PIL import Image
 from safetensors.numpy import load_file, save
 
 from ood_runner.data.cache import cached
-from ood_runner.data.downloads import Download, damaged, data_root, fetch
+from ood_runner.data.downloads import Download, damaged, data_root, fetch, unpacked
 from ood_runner.models.inputs import ImageInputs
 
 MNIST_URL = "https://ossci-datasets.s3.amazonaws.com/mnist/"
@@ -26,8 +29,17 @@ USPS_MD5 = {
     "usps.bz2": "ec16c51db3855ca6c91edd34d0e9b197",
     "usps.t.bz2": "8ea070ee2aca1ac39742fdd1ef5ed118",
 }
+SVHN_URL = "http://ufldl.stanford.edu/housenumbers/"
+SVHN_MD5 = {"train": "e26dedcc434d2e4c54c9b2d4a06d8373", "test": "eb5a983be6a315427106f1b164d9cef3"}
+MNIST_M_URL = "https://github.com/liyxi/mnist-m/releases/download/data/"
+MNIST_M_MD5 = {
+    "train": "191ed53db9933bd85cc9700558847391",
+    "test": "e11cb4d7fff76d7ec588b1134907db59",
+}
+MNIST_M_FOLDERS = ("mnist_m", "mnist_m_subset")  # of PNG files, with lists of labels
 
-Digits = tuple[np.ndarray, np.ndarray]  # uint8 images (N, 1, size, size), and labels
+Digits = tuple[np.ndarray, np.ndarray]  # uint8 images (N, channels, size, size), and labels
+Parsed = TypeVar("Parsed")
 
 
 def mnist(size: int, parts: tuple[str, ...] = ("train",)) -> Digits:
@@ -41,9 +53,9 @@ def mnist(size: int, parts: tuple[str, ...] = ("train",)) -> Digits:
     return _resized(paths, size, read)
 
 
-def usps(size: int) -> Digits:
-    """Both published parts: the training part alone has too few 5s and 8s for OSTAR's samples."""
-    paths = [_fetch(USPS_URL, name, md5, "USPS") for name, md5 in USPS_MD5.items()]
+def usps(size: int, parts: tuple[str, ...] = tuple(USPS_MD5)) -> Digits:
+    """By default both parts: the training part alone has too few 5s and 8s for OSTAR's samples."""
+    paths = [_fetch(USPS_URL, name, USPS_MD5[name], "USPS") for name in parts]
 
     def read() -> Digits:
         rows = np.concatenate([_parse(path, _read_libsvm) for path in paths])
@@ -53,19 +65,69 @@ def usps(size: int) -> Digits:
     return _resized(paths, size, read)
 
 
+def svhn(size: int, part: str) -> Digits:
+    path = _fetch(SVHN_URL, f"{part}_32x32.mat", SVHN_MD5[part], "SVHN")
+
+    def read() -> Digits:
+        content = read_matlab(path, "X", "y")
+        return content[0].transpose(3, 0, 1, 2), content[1].ravel() % 10
+
+    return _resized([path], size, read)
+
+
+def mnist_m(size: int, part: str) -> Digits:
+    """From Ganin's folders if they are there, or else from the tensors that can be downloaded."""
+    for path in (data_root() / name / f"mnist_m_{part}_labels.txt" for name in MNIST_M_FOLDERS):
+        if path.is_file():
+            return _resized([path], size, lambda: _parse(path, _read_listed))  # noqa: B023
+    name = f"mnist_m_{part}.pt"
+    if not (path := data_root() / "mnist_m" / name).is_file():
+        routes = [(f"{MNIST_M_URL}{name}.tar.gz", f"md5:{MNIST_M_MD5[part]}")]
+        path = unpacked(f"mnist_m_{part}", [Download(f"{name}.tar.gz", routes)]) / name
+
+    def read() -> Digits:
+        try:
+            images, labels = torch.load(path, weights_only=True)
+        except (OSError, EOFError, RuntimeError, pickle.UnpicklingError) as error:
+            raise damaged(path) from error
+        return images.numpy(), labels.numpy()
+
+    return _resized([path], size, read)
+
+
+def _read_listed(path: Path) -> Digits:
+    names, labels = np.loadtxt(path, str, ndmin=2).T
+    folder = path.with_name(path.name.removesuffix("_labels.txt"))
+    images = [np.array(Image.open(folder / name).convert("RGB")) for name in names]
+    return np.stack(images), labels.astype(int)
+
+
+def read_matlab(path: Path, *names: str) -> list[np.ndarray]:
+    from scipy.io import loadmat, matlab
+
+    try:
+        content = loadmat(path, variable_names=names)
+        return [content[name] for name in names]
+    except (OSError, ValueError, KeyError, TypeError, zlib.error, matlab.MatReadError) as error:
+        raise damaged(path) from error
+
+
 def present(*names: str) -> bool:
     files = {
         "mnist": [f"MNIST/raw/{f}" for f in MNIST_MD5],
         "usps": [f"USPS/{f}" for f in USPS_MD5],
+        "svhn": [f"SVHN/{part}_32x32.mat" for part in SVHN_MD5],
     }
-    return all((data_root() / file).is_file() for name in names for file in files[name])
+    if "mnist_m" in names and not any(data_root().glob("mnist_m*/mnist_m_test*")):
+        return False
+    return all((data_root() / file).is_file() for name in names for file in files.get(name, ()))
 
 
 def _fetch(url: str, name: str, md5: str, folder: str) -> Path:
     return fetch(Download(name, [(url + name, f"md5:{md5}")]), folder)
 
 
-def _parse(path: Path, reader: Callable[[Path], np.ndarray]) -> np.ndarray:
+def _parse(path: Path, reader: Callable[[Path], Parsed]) -> Parsed:
     try:
         return reader(path)
     except (OSError, EOFError, ValueError, IndexError, zlib.error) as error:
@@ -90,7 +152,7 @@ def _read_libsvm(path: Path) -> np.ndarray:
 def _resized(paths: list[Path], size: int, read: Callable[[], Digits]) -> Digits:
     def write(entry: Path) -> None:
         images, labels = read()
-        inputs = ImageInputs(size, channels=1)
+        inputs = ImageInputs(size, channels=3 if images.ndim == 4 else 1)
         resized = np.stack([inputs.encode(Image.fromarray(image)).numpy() for image in images])
         entry.write_bytes(save({"images": resized, "labels": labels.astype(np.int64)}))
 

@@ -1,6 +1,7 @@
 """Training batches as a function of (seed, trial, step, rank), and nothing else."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 
 import numpy as np
 import torch
@@ -18,7 +19,8 @@ class ClassificationFeed:
         self, split: Split, *, with_target: bool, batch_size: int, steps: int, seed: int, trial: int
     ) -> None:
         self.sources = split.training_domains
-        self.target = split.target.without_labels() if with_target else None
+        self.complements = split.complements
+        self.target = (split.unlabelled or split.target).without_labels() if with_target else None
         self.batch_size, self.steps, self.seed, self.trial = batch_size, steps, seed, trial
         self.rank = 0
         self.source_domains = len(self.sources)
@@ -32,16 +34,17 @@ class ClassificationFeed:
 
     def batch(self, step: int, draw: int = 0) -> Batch:
         rng = self.rng(step, draw + 1)  # stream 0 seeds the step's dropout
-        sources = []
-        for domain in self.sources:
+        sources, blocks = [], []
+        for number, domain in enumerate(self.sources):
             chosen = self._choose(domain, rng)
+            if number < len(self.complements):  # a copy of the generator augments it alike
+                blocks.append(self.complements[number].rows.take(chosen.index, deepcopy(rng)))
             labels = torch.from_numpy(chosen.labels)
             sources.append(Labelled(chosen.rows.take(chosen.index, rng), labels))
-        if self.target is None:
-            return Batch(tuple(sources), None)
-        return Batch(
-            tuple(sources), self.target.rows.take(self._choose(self.target, rng).index, rng)
-        )
+        target = None
+        if self.target is not None:
+            target = self.target.rows.take(self._choose(self.target, rng).index, rng)
+        return Batch(tuple(sources), target, tuple(blocks))
 
     def _choose(self, domain: Domain, rng: np.random.Generator) -> Domain:
         repeats = len(domain) < self.batch_size

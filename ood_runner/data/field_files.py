@@ -175,7 +175,7 @@ def netcdf_record(
     ):
         raise UserError(
             f"{where}: coordinates must be numbers that vary over {listing(space) or 'space'} "
-            "alone. Name them in data.coordinates=[...], and a dimension of runs in data.trajectory=."
+            "alone. Name them in data.coordinates=, and a dimension of runs in data.trajectory=."
         )
     sizes = {name: dataset.sizes[name] for name in space}
     count = dataset.sizes[runs[0]] if runs else 1

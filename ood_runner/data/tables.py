@@ -3,10 +3,15 @@
 import csv
 import re
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
+from typing import Literal
 
+import numpy as np
 import pandas as pd
+import torch
 
+from ood_runner.data.rows import TensorRows
 from ood_runner.errors import UserError, listing
 from ood_runner.models.inputs import (
     CategoryColumn,
@@ -16,6 +21,7 @@ from ood_runner.models.inputs import (
     canonical,
     is_missing,
     require_numbers,
+    squeezed,
 )
 
 MAX_CATEGORIES = 1000
@@ -93,3 +99,20 @@ def _fit_column(cells: pd.Series, where: str) -> NumberColumn | CategoryColumn:
             "rows, like an identifier or free text. Leave it out with data.drop=."
         )
     return CategoryColumn(name, tuple(categories))
+
+
+def squeezed_columns(
+    source: np.ndarray, names: list[str], how: Literal["log", "root"]
+) -> tuple[TableInputs, Callable[[np.ndarray], TensorRows]]:
+    """Inputs for columns of counts, scaled by the source's, and their encoding of an array."""
+    values = squeezed(source, how)
+    mean, spread = values.mean(0, float), values.std(0, float)
+    scale = np.where(spread > 0, spread, 1.0)
+    columns = (
+        NumberColumn(n, m, s, squeeze=how) for n, m, s in zip(names, mean, scale, strict=True)
+    )
+
+    def encode(rows: np.ndarray) -> TensorRows:
+        return TensorRows(torch.from_numpy((squeezed(rows, how) - mean) / scale).float())
+
+    return TableInputs(tuple(columns)), encode

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ood_runner.data.classification import ClassificationData, Domains, settings
+from ood_runner.data.missing import find_block
 from ood_runner.data.rows import UNLABELLED, Domain, TensorRows
 from ood_runner.data.tables import MAX_CATEGORIES, fit_inputs, read_table
 from ood_runner.errors import UserError, listing, unknown
@@ -33,6 +34,8 @@ class UserTable(ClassificationData):
             raise UserError(f"{self.source} has no column to learn from besides '{label}'.")
         classes = self._classes(source[label])
         inputs = fit_inputs(features, self.source)
+        if block := find_block(self.missing, self.missing_share, inputs):
+            target = block.emptied(target)
 
         def domain(name: str, table: pd.DataFrame, where: str) -> Domain:
             rows = TensorRows(inputs.encode(table, where))

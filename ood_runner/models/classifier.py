@@ -10,9 +10,12 @@ from pydantic import TypeAdapter
 from pydantic.dataclasses import dataclass
 from torch import Tensor, nn
 
+from ood_runner.errors import Count
 from ood_runner.models import backbones
 from ood_runner.models.architectures import KnownArchitecture, Shape, output_width
 from ood_runner.models.inputs import Inputs
+from ood_runner.models.layers import scorer
+from ood_runner.models.missing import Block, Fill, Imputing, Rule
 from ood_runner.models.predictor import RowPredictor, evaluating
 
 
@@ -22,6 +25,9 @@ class Blueprint:
     inputs: Inputs
     classes: tuple[str, ...]
     shape: Shape  # of a row as the encoder gets it
+    block: Block | None = None  # that the rows to classify lack
+    missing: Rule | None = None
+    generator: tuple[Count, ...] = ()  # hidden widths, where the block's latent is generated
 
 
 BLUEPRINT = TypeAdapter(Blueprint)
@@ -35,6 +41,7 @@ def run_trunk(cut: backbones.Cut, images: Tensor) -> Tensor:
 
 class ClassPredictor(RowPredictor):
     classes: tuple[str, ...]
+    block: Block | None
 
     @abstractmethod
     def probabilities(self, rows: Tensor) -> Tensor: ...
@@ -61,6 +68,13 @@ class Classifier(ClassPredictor):
         self.cut = architecture.trunk_cut(self.inputs)
         self.encoder = architecture.encoder(self.inputs, blueprint.shape, pretrained)
         self.width = output_width(self.encoder, blueprint.shape)
+        self.block = blueprint.block
+        if self.block and blueprint.missing == "iterative":
+            self.encoder = nn.Sequential(Fill(self.block, blueprint.shape), self.encoder)
+        elif blueprint.missing == "latent":
+            widths = [self.width, *blueprint.generator]
+            generator = scorer(widths, self.width, architecture.batch_norm)
+            self.encoder, self.width = Imputing(self.encoder, generator), 2 * self.width
         self.head = architecture.head(self.width, len(self.classes))
         if architecture.init_std:
             _draw_normal_weights(self, architecture.init_std)
@@ -77,6 +91,7 @@ class Classifier(ClassPredictor):
         return self.head(self.encoder(rows))
 
     def through_trunk(self, rows: Tensor) -> Tensor:
+        rows = self.block.removed(rows) if self.block else rows
         return run_trunk(self.cut, rows).float() if self.cut else rows
 
     def probabilities(self, rows: Tensor) -> Tensor:

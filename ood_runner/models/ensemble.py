@@ -25,6 +25,7 @@ class Ensemble(ClassPredictor):
         super().__init__()
         self.members: Any = nn.ModuleList(members)
         self.inputs, self.classes = members[0].inputs, members[0].classes
+        self.block = members[0].block
         self.register_buffer("coefficients", coefficients.float())
 
     def describe(self) -> dict[str, Any]:

@@ -49,6 +49,13 @@ def find_column(table: pd.DataFrame, name: str) -> str | None:
     return next((c for c in table.columns if str(c).strip().casefold() == wanted), None)
 
 
+def squeezed(values: np.ndarray, how: str | None) -> np.ndarray:
+    if how is None:
+        return values
+    values = np.nan_to_num(values)
+    return np.sign(values) * (np.log1p if how == "log" else np.sqrt)(np.abs(values))
+
+
 @dataclass(frozen=True)
 class NumberColumn:
     """Standardised. A missing cell takes the mean, and is flagged if training saw any."""
@@ -57,13 +64,16 @@ class NumberColumn:
     mean: float
     scale: Positive
     flag_missing: bool = False
+    squeeze: Literal["log", "root"] | None = None  # first, for counts; a missing one is then 0
 
     @property
     def width(self) -> int:
         return 1 + self.flag_missing
 
     def encode(self, cells: pd.Series, where: str) -> np.ndarray:
-        values = (require_numbers(cells, where).to_numpy() - self.mean) / self.scale
+        values = (
+            squeezed(require_numbers(cells, where).to_numpy(), self.squeeze) - self.mean
+        ) / self.scale
         return np.column_stack([np.nan_to_num(values), np.isnan(values)][: self.width])
 
 

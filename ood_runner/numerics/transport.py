@@ -49,3 +49,16 @@ def wasserstein(
     # A plan has at most n + m entries, so only those pairs enter the graph.
     distances = (source.index_select(0, rows) - target.index_select(0, columns)).norm(dim=1)
     return distances @ torch.from_numpy(plan[plan.nonzero()]).to(source.dtype).to(source.device)
+
+
+def transport_cost(costs: Tensor) -> Tensor:
+    """⟨γ, costs⟩ for the optimal γ between uniform masses, differentiable with γ held constant."""
+    plain = costs.detach().cpu().double().numpy()
+    if not np.isfinite(plain).all():
+        return costs.sum() * torch.nan
+    plan = optimal_plan(plain, np.ones(len(plain)), np.ones(plain.shape[1]))
+    return (torch.from_numpy(plan).to(costs.dtype).to(costs.device) * costs).sum()
+
+
+def squared_distances(first: Tensor, second: Tensor) -> Tensor:
+    return first.square().sum(1)[:, None] + second.square().sum(1) - 2 * first @ second.T

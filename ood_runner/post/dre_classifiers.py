@@ -7,7 +7,7 @@ import torch
 
 from ood_runner.batches import Pair
 from ood_runner.errors import UserError
-from ood_runner.methods.comparison.solver import fit_aloud
+from ood_runner.methods.comparison.solver import fit_aloud, make_estimator
 from ood_runner.models.ensemble import Ensemble, combine
 from ood_runner.numerics import importance
 from ood_runner.numerics.ratio_inputs import FEWEST_ROWS
@@ -37,12 +37,7 @@ def aggregate_classifiers(
     `cutoffs` are IWA's where the domains overlap, and where they do not.
     """
     pool = Classifiers(members)
-    outputs = Outputs(*map(np.stack, zip(*map(pool.outputs, members), strict=True)))
-    if (rows := min(values.shape[1] for values in outputs)) < 2 * FEWEST_ROWS:
-        raise UserError(
-            f"Importance weights need {2 * FEWEST_ROWS} validation rows and as many of the target, "
-            f"and one of them has {rows}. Raise data.validation, or use post=ensemble."
-        )
+    outputs = _stacked_outputs(pool)
     if discriminator_steps:
         features = discriminator_features(pool, discriminator_steps, device)
     else:
@@ -90,6 +85,29 @@ def aggregate_classifiers(
         "chosen_by": {name: members[index].name for name, index in picks.items()},
         "warnings": warnings,
     }
+
+
+def _stacked_outputs(pool: Classifiers) -> Outputs:
+    outputs = Outputs(*map(np.stack, zip(*map(pool.outputs, pool.members), strict=True)))
+    if (rows := min(values.shape[1] for values in outputs)) < 2 * FEWEST_ROWS:
+        raise UserError(
+            f"Importance weights need {2 * FEWEST_ROWS} validation rows and as many of the target, "
+            f"and one of them has {rows}. Raise data.validation, or use post=ensemble."
+        )
+    return outputs
+
+
+def choose_by_weights(pool: Classifiers, rule: str) -> Member:
+    """The member of least importance-weighted error, with DEV's control variate or without."""
+    outputs, estimator = _stacked_outputs(pool), make_estimator("lr", random_state=0)
+    features = principal_outputs(outputs)
+    fit_aloud(estimator, features)
+    weights = _weights(estimator, estimator.aggregation, features.source)
+    labels = np.concatenate([domain.labels for domain in pool.split.validation])
+    risks = (
+        importance.deep_embedded_risks if rule == "dev" else importance.importance_weighted_risks
+    )
+    return pool.members[int(risks(outputs.validation.argmax(2) != labels, weights).argmin())]
 
 
 def principal_outputs(outputs: Outputs) -> Pair:

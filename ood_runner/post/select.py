@@ -1,4 +1,4 @@
-"""`post=select`: one member, chosen by source validation or, as an oracle, by target labels."""
+"""`post=select`: one member, by plain or weighted validation or, as an oracle, target labels."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,6 +14,7 @@ from ood_runner.errors import UserError
 from ood_runner.models.classifier import Classifier
 from ood_runner.numerics.metrics import accuracy
 from ood_runner.post.classifiers import Classifiers
+from ood_runner.post.dre_classifiers import choose_by_weights
 from ood_runner.post.members import Member
 from ood_runner.post.stage import Stage
 from ood_runner.runs.folder import Results, RunFolder
@@ -24,14 +25,18 @@ ORACLE_SHARE = 0.2
 @dataclass(frozen=True, kw_only=True)
 class Select(Stage):
     selection: Literal["last", "validation", "oracle"] = "validation"
+    rule: Literal["source", "iwv", "dev"] = "source"
 
     def combine(
         self, members: Sequence[Member], folder: RunFolder, device: torch.device
     ) -> tuple[Classifier, Results]:
         pool, oracle = Classifiers(members), self.selection == "oracle"
-        best = _choose_on_target(pool) if oracle else pool.ranked()[0]
+        if oracle:
+            best = _choose_on_target(pool)
+        else:
+            best = pool.ranked()[0] if self.rule == "source" else choose_by_weights(pool, self.rule)
         results = pool.conclude(pool.outputs(best), folder, [best])
-        selection = "oracle" if oracle else "validation"
+        selection = "oracle" if oracle else "validation" if self.rule == "source" else self.rule
         return pool.load(best), results | {
             "selection": selection,
             "oracle": oracle,

@@ -19,7 +19,9 @@ class Soup:
     def __init__(self, pool: Classifiers, device: torch.device) -> None:
         first = pool.members[0]
         self.network = pool.load(first).to(device)
-        self.split: Split = at_cut(pool.split, self.network.cut, 0, device)
+        self.split: Split = at_cut(
+            pool.split.under(self.network.blueprint.missing), self.network.cut, 0, device
+        )
         self.feed = ClassificationFeed(
             self.split,
             with_target=all(member.results["saw_target"] for member in pool.members),

@@ -70,3 +70,17 @@ def latent_space(folder: Path, source: Tensor, target: Tensor, mapped: Tensor | 
             if axes is not np.ravel(grid)[0]:
                 axes.sharex(grid[0])
                 axes.sharey(grid[0])
+
+
+def imputed_latents(folder: Path, true: Tensor, imputed: Tensor, labels: Tensor) -> None:
+    centre = true.mean(0)
+    plane = torch.linalg.svd(true - centre, full_matrices=False).Vh[[0, min(1, len(centre) - 1)]].T
+    with figure(folder / "imputed_latents.png", (9, 4.2), 2) as grid:
+        for axes, name, latents in zip(grid, ("True", "Imputed"), (true, imputed), strict=True):
+            axes.scatter(
+                *((latents - centre) @ plane).T, 12, labels % 10, cmap="tab10", vmin=0, vmax=9
+            )
+            axes.set(title=f"{name} latents of the source's block, by class")
+            axes.set(xlabel="principal component 1", ylabel="principal component 2")
+        grid[1].sharex(grid[0])
+        grid[1].sharey(grid[0])

@@ -91,6 +91,20 @@ class PaperTable:
         ]
         return "\n".join(lines) + "\n"
 
+    def draw(self, path: Path, along: str) -> None:
+        from ood_runner.report.figures import figure
+
+        measured = [entry for entry in self.entries if entry.values]
+        with figure(path) as axes:
+            for column in dict.fromkeys(entry.column for entry in measured):
+                points = [
+                    (float(e.row), e.mean, e.spread or 0) for e in measured if e.column == column
+                ]
+                axes.errorbar(*zip(*points, strict=True), marker="o", capsize=3, label=column)
+            axes.set(xlabel=along, ylabel=self.entries[0].metric)
+            if measured:
+                axes.legend(frameon=False)
+
     def write(self, stem: Path) -> None:
         write_bytes(stem.with_suffix(".md"), self.markdown().encode())
         write_bytes(stem.with_suffix(".tex"), self.latex().encode())

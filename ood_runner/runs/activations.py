@@ -16,12 +16,13 @@ from ood_runner.models.layers import native_bfloat16
 
 def at_cut(split: Split, cut: Cut | None, views: int, device: torch.device) -> Split:
     """The split as the encoder gets it. Training domains gain `views` augmented copies."""
-    names = {domain.rows: domain.name for domain in (*split.train, split.target)}
+    domains = *split.train, *split.complements, *split.validation, split.target, split.unlabelled
+    names = {domain.rows: domain.name for domain in domains if domain}
     for rows in names:
         rows.verify()
     if cut is None:
         return split
-    trained = {domain.rows for domain in split.training_domains}
+    trained = {domain.rows for domain in (*split.training_domains, *split.complements)}
     stored = {
         rows: StoredViews(
             [_view(rows, name, cut, view, device) for view in range(1 + views * (rows in trained))],

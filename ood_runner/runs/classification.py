@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from pydantic import TypeAdapter
 from safetensors.torch import load_file, save
 
 from ood_runner.data.cache import cached
 from ood_runner.data.classification import ClassificationData, Split
 from ood_runner.data.feed import ClassificationFeed
 from ood_runner.data.rows import UNLABELLED, array_digest
-from ood_runner.errors import UserError
+from ood_runner.errors import Count, UserError
 from ood_runner.files import digest
 from ood_runner.methods.classification.base import ClassificationMethod
 from ood_runner.methods.classification.keeping import SWAD, KeepBest, Keeper
@@ -20,9 +21,9 @@ from ood_runner.methods.classification.probe import fit_probe
 from ood_runner.models.architectures import MLP, Architecture
 from ood_runner.models.classifier import Blueprint, Classifier
 from ood_runner.numerics.metrics import class_shares
-from ood_runner.runs import evaluation, transport_analysis
+from ood_runner.runs import evaluation, missing, transport_analysis
 from ood_runner.runs.activations import at_cut
-from ood_runner.runs.config import Config, build
+from ood_runner.runs.config import Config, blaming, build
 from ood_runner.runs.folder import Results, RunFolder
 from ood_runner.runs.settings import RunSettings, Schedule, take
 from ood_runner.runs.training import Training, diverged
@@ -37,20 +38,30 @@ class ClassificationRun:
         if not isinstance(self.architecture, Architecture):
             raise UserError(f"model={config['model'].get('name')} is not a classifier.")
         self.data: ClassificationData = build(config["data"], "data")
-        self.split = self.data.split(self.run.seed)
+        self.split = self.data.split(self.run.seed).under(self.schedule.missing)
+        self.imputes = "generator" in self.method_node
+        with blaming("method.generator"):
+            widths = self.method_node.pop("generator", ())
+            self.generator = TypeAdapter(tuple[Count, ...]).validate_python(widths)
         self.cut = self.architecture.trunk_cut(self.split.inputs)
         self.fingerprint = self.split.fingerprint
 
     @property
+    def _learns_from_target(self) -> bool:
+        return self.method_node["im"] is True or bool(self.method_node["refine"])
+
+    @property
     def sees_target(self) -> bool:
-        asked = self.schedule.sees_target or self.method_node["im"] is True
+        asked = self.schedule.sees_target or self._learns_from_target
         wanted = asked or self.about.get("needs") in ("target", "domains")
         return wanted and self.data.setting == "adaptation"
 
     def check(self) -> None:
         name, feed = self.method_node["name"], self._feed()
-        if self.method_node["im"] is True and not self.sees_target:
-            raise UserError("method.im needs the target's inputs: add data.setting=adaptation.")
+        missing.check_rule(name, self.schedule.missing, self.imputes, self.split, bool(self.cut))
+        if self._learns_from_target and not self.sees_target:
+            key = "im" if self.method_node["im"] else "refine"
+            raise UserError(f"method.{key} needs the target's inputs: add data.setting=adaptation.")
         available = {"domains": feed.domains, "sources": feed.source_domains}
         if available.get(self.about.get("needs"), 2) < 2:
             raise UserError(
@@ -67,7 +78,8 @@ class ClassificationRun:
             raise UserError("An oracle reads the target's labels, and this target has none.")
         # The method checks its own settings when it is made, so make one round a token network.
         token = MLP(hidden=(), head_hidden=self.architecture.head_hidden)
-        self._method(Classifier(replace(self._blueprint(), architecture=token, shape=(1,))), feed)
+        blueprint = replace(self._blueprint(), architecture=token, shape=(1,), block=None)
+        self._method(Classifier(blueprint), feed)
 
     def prepare(self, device: torch.device) -> None:
         self.device = device
@@ -75,13 +87,17 @@ class ClassificationRun:
 
     def prepare_all(self, device: torch.device) -> None:
         for data in self.data.covering():
-            self.split = at_cut(data.split(self.run.seed), self.cut, data.views, device)
+            self.split = at_cut(
+                data.split(self.run.seed).under(self.schedule.missing), self.cut, data.views, device
+            )
         Classifier(self._blueprint())
 
     def training(self) -> Training:
         torch.manual_seed(self.run.init_seed)
         classifier = Classifier(self._blueprint())
         feed = self._feed()
+        if self.schedule.missing == "iterative":
+            missing.fit_fill(classifier.encoder[0], feed)  # type: ignore[index, arg-type]
         if self.schedule.init == "linear_probe":
             classifier.head.load_state_dict(self._probe(classifier))
         self.initialisation = _weights_digest(classifier)
@@ -90,7 +106,8 @@ class ClassificationRun:
     def _blueprint(self) -> Blueprint:
         split = self.split
         shape = split.target.rows.shape
-        return Blueprint(self.architecture, split.inputs, tuple(split.classes), shape)  # type: ignore[arg-type]
+        lacking = split.block, self.schedule.missing, self.generator
+        return Blueprint(self.architecture, split.inputs, tuple(split.classes), shape, *lacking)  # type: ignore[arg-type]
 
     def _feed(self) -> ClassificationFeed:
         schedule = self.schedule
@@ -117,7 +134,12 @@ class ClassificationRun:
         seed, schedule = self.run.init_seed, self.schedule
         split: Split = self.split
         if seed != self.run.seed:
-            split = at_cut(self.data.split(seed), self.cut, self.data.views, self.device)
+            split = at_cut(
+                self.data.split(seed).under(schedule.missing),
+                self.cut,
+                self.data.views,
+                self.device,
+            )
         feed = ClassificationFeed(
             split, with_target=False, batch_size=32, steps=schedule.probe_steps, seed=seed, trial=0
         )
@@ -165,6 +187,10 @@ class ClassificationRun:
         if transport:
             self.mapped = transport_analysis.map_source(method, self.split)
             metrics |= transport_analysis.bound_terms(self.mapped, method)
+        if self.run.selection == "oracle" and self.data.setting == "adaptation":
+            for keeper in training.callbacks:
+                if isinstance(keeper, KeepBest):  # what the same run scores without the oracle
+                    metrics["last/target_accuracy"] = keeper.last_score
         evaluation.store(self.outputs, self.split, folder)
         facts = evaluation.describe(self.split)
         facts["saw_target"] = self.sees_target
@@ -176,6 +202,8 @@ class ClassificationRun:
 
         method: Any = training.method
         evaluation.draw(self.outputs, self.split, folder, self.proportions)
+        if self.imputes:
+            missing.draw_imputed(method, folder.plots)
         if method.findings().transport:
             sample = self.mapped
             plots.latent_space(folder.plots, sample.source, sample.target, sample.mapped)

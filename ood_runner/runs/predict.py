@@ -53,6 +53,8 @@ class LoadedRun:
             return forecast_table(self._predictor, table, where)
         if isinstance(self._predictor, FieldModel):
             return forecast_field(self._predictor, table, where)
+        if block := getattr(self._predictor, "block", None):
+            table = block.emptied(table)
         rows = self._predictor.inputs.encode(table, where)
         parts = [slice(start, start + TABLE_CHUNK) for start in range(0, len(rows), TABLE_CHUNK)]
         return pd.concat(

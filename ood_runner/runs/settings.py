@@ -7,6 +7,7 @@ from annotated_types import Ge, Lt
 from pydantic.dataclasses import dataclass
 
 from ood_runner.errors import Count, Natural, Positive, Share, Weight
+from ood_runner.models.missing import Rule
 from ood_runner.runs.config import Config, blaming
 
 Seed = Annotated[int, Ge(0), Lt(1 << 63)]
@@ -31,6 +32,7 @@ class Schedule:
     epochs: Count | None  # passes over the source, in place of `steps`
     batch_size: Annotated[int, Ge(2)]  # per domain
     sees_target: bool
+    missing: Rule | None
     init: Literal["random", "linear_probe"]
     probe_steps: Count
     probe_lr: Positive

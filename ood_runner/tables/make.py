@@ -39,6 +39,8 @@ def make_tables(
         if entries:
             table = PaperTable(spec.title, spec.note, entries, seeds, common)
             table.write(output / f"{key}-{budget}")
+            if spec.along:
+                table.draw(output / f"{key}-{budget}.png", spec.along)
             terminal.out.print(table.markdown(), soft_wrap=True)
     terminal.out.print(f"Saved in {output} as Markdown, CSV and LaTeX", soft_wrap=True)
     for failure in pool.failures.values():
@@ -80,5 +82,5 @@ def _measure(cell: Cell, plan: Plan, pool: Pool, overrides: list[str]) -> Entry:
     ):
         return _entry(cell, "n/a")
     scores = np.reshape([result["metrics"][cell.metric] for result in results], (len(plan), -1))
-    oracle = any(result["oracle"] for result in results)
+    oracle = any(result["oracle"] for result in results) and not cell.metric.startswith("last/")
     return _entry(cell, "measured", tuple(cell.scale * scores.mean(1)), oracle)

@@ -37,6 +37,7 @@ class TableSpec:
     digits: int = 1
     scientific: bool = False
     note: str = ""
+    along: str = ""  # what the rows' names count: each column is then also drawn as a curve
 
 
 @dataclass(frozen=True)

@@ -56,11 +56,12 @@ def test_a_run_ignores_held_out_values_resumes_and_predicts(run, name, monkeypat
     test = sets.cases["test"]
     points, values = test.truth.points[test.seen[0]], test.truth.values[:, :, test.seen[0]]
     table = pd.concat(
-        pd.DataFrame(torch.cat([points, values[n, t]], 1).numpy(), columns=["x", "y", "u", "velocity"])
-        .assign(trajectory=n, time=t / 4)
+        pd.DataFrame(
+            torch.cat([points, values[n, t]], 1).numpy(), columns=["x", "y", "u", "velocity"]
+        ).assign(trajectory=n, time=t / 4)
         for t in (0, 10)
         for n in range(2)
-    ).reset_index(drop=True)  # fmt: skip
+    ).reset_index(drop=True)
     errors = (ood_runner.load(unbroken).predict(table) - table)[table["time"] > 0]
     sampled = name in ("siren", "mfn", "dino_no_sep")  # their encodings draw points
     assert (errors[["u", "velocity"]] ** 2).mean(axis=None) == pytest.approx(

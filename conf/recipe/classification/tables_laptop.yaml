@@ -7,6 +7,8 @@ data:
   _target_: ood_runner.data.user_table.UserTable
   validation: 0.1
   target_labelled: null # rows, or a share, of the target to train on with their labels
+  missing: null # what the target lacks: [columns], first or second
+  missing_share: 0.5
 method:
   steps: 400
   batch_size: 200

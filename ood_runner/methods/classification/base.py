@@ -70,6 +70,10 @@ class ClassificationMethod(Method):
         im: bool = False,
         im_weight: Weight = 1.0,
         diversity_weight: Weight = 1.0,
+        refine: Share = 0.0,
+        refine_lr: Positive = 0.1,
+        refine_threshold: Share = 0.95,
+        refine_weights: tuple[Weight, Weight] = (1.0, 0.1),
     ) -> None:
         super().__init__(task.steps)
         self.predictor = predictor.train()
@@ -78,10 +82,15 @@ class ClassificationMethod(Method):
         self.dropout, self.sam_radius = dropout, sam_radius
         self.pretrain_steps, self.pretrain_lr = self.step_at(pretrain), pretrain_lr
         self.im, self.im_weight, self.diversity_weight = im, im_weight, diversity_weight
+        self.refine_step, self.refine_lr = self.step_at(1 - refine), refine_lr
+        self.refine_threshold, self.refine_weights = refine_threshold, refine_weights
 
     def objective(self, batch: Batch) -> Tensor:
         """The loss once pretraining is over."""
         raise NotImplementedError
+
+    def pretraining_loss(self, batch: Batch) -> Tensor:
+        return self.encode(batch).risks().mean()
 
     def helpers(self) -> list[tuple[nn.Module, float]]:
         """Networks that the objective trains beside the classifier, with their learning rates."""
@@ -96,8 +105,10 @@ class ClassificationMethod(Method):
 
     @property
     def progress(self) -> float:
-        """From 0 at the end of pretraining to 1 at the end of the run."""
-        return max(0, self.step - self.pretrain_steps) / max(1, self.steps - self.pretrain_steps)
+        """From 0 at the end of pretraining to 1 at the run's end, or at refinement."""
+        return max(0, self.step - self.pretrain_steps) / max(
+            1, self.refine_step - self.pretrain_steps
+        )
 
     def latents(self, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
         """Source latents, their labels, and target latents: one pass, so batch norm sees all."""
@@ -121,6 +132,18 @@ class ClassificationMethod(Method):
         spread = self.diversity_weight * self.record("diversity", diversity(target_logits))
         return self.im_weight * (self.record("entropy", entropy(target_logits)) + spread)
 
+    def refinement(self, batch: Batch) -> Tensor:
+        """Eq. 3.13: sure predictions on the target become labels, and the rest lose entropy."""
+        encoded = self.encode(batch)
+        logits, (source_weight, entropy_weight) = encoded.target_logits, self.refine_weights
+        confidence, labels = logits.detach().softmax(1).max(1)
+        sure = confidence >= self.refine_threshold
+        self.record("pseudo_labelled", sure.float().mean())
+        loss = source_weight * encoded.risks().mean()
+        if sure.any():
+            loss = loss + F.cross_entropy(logits[sure], labels[sure])
+        return loss if sure.all() else loss + entropy_weight * entropy(logits[~sure])
+
     def configure_optimizers(self) -> Any:
         networks = (self.predictor.encoder, self.predictor.head)
         groups = [self._group(network, self.lr, self.weight_decay) for network in networks]
@@ -135,14 +158,22 @@ class ClassificationMethod(Method):
 
     def training_step(self, batch: Batch, _: int) -> None:
         self._set_rates()
-        if self.step == self.pretrain_steps:
+        if self.step in (self.pretrain_steps, self.refine_step):
             self.optimizer().state.clear()  # Adam's moments describe the objective that just ended
-        self.update(batch)
+        if self.step < self.refine_step:
+            self.update(batch)
+        else:
+            self.find_gradients(self.optimizer(), self.record("loss", self.refinement(batch)))
+            self.optimizer().step()
 
     def _set_rates(self) -> None:
         for optimizer in self.trainer.optimizers:
             for group in optimizer.param_groups:
-                group["lr"] = group["base_lr"] / (1 + 10 * self.progress) ** self.lr_decay
+                decay = (1 + 10 * self.progress) ** self.lr_decay
+                refining = self.step >= self.refine_step
+                group["lr"] = (
+                    group["base_lr"] * self.refine_lr if refining else group["base_lr"] / decay
+                )
         if self.pretraining and self.pretrain_lr:
             for group, lr in zip(self.optimizer().param_groups, self.pretrain_lr, strict=False):
                 group["lr"] = lr
@@ -151,7 +182,7 @@ class ClassificationMethod(Method):
         optimizer = self.optimizer()
 
         def find_gradients() -> None:
-            loss = self.encode(batch).risks().mean() if self.pretraining else self.objective(batch)
+            loss = self.pretraining_loss(batch) if self.pretraining else self.objective(batch)
             self.find_gradients(optimizer, self.record("loss", loss))
 
         if self.sam_radius:

@@ -54,7 +54,7 @@ class KeepBest(Keeper):
         if mean:
             network.load_state_dict(mean)
             self.settle(network)
-        score = self.score(network) if self.score else 0.0
+        score = self.last_score = self.score(network) if self.score else 0.0
         if self.score:
             method.terms["selection_score"] = score
         if score > self.state["score"]:

@@ -136,8 +136,8 @@ class LatentODE(nn.Module):
         for weight in self.network[-1].parameters():
             weight.zero_()
         spread = before.std(0, correction=0) + 1e-12
-        halfway = spread.sqrt()  # whitening would lift the noise, and none would hide the detail
-        self.input_scale.copy_(halfway * (spread / halfway).square().mean().sqrt())
+        relative = spread**0.1  # whitening would lift the noise, and generalises worse
+        self.input_scale.copy_(relative * (spread / relative).square().mean().sqrt())
         missed = self(latents[:, :-1], times[:, :-1], times[:, -1:])[:, 0] - latents[:, -1]
         self.output_scale.copy_(missed.square().mean(0).sqrt().repeat(len(spread) // self.size))
 

@@ -1,0 +1,17 @@
+# @package _global_
+defaults:
+  - /setting: adaptation
+  - /protocol: amazon_reviews_400
+  - _self_
+
+about:
+  data:
+    summary: "sentiment from 400 terms, of which the target lacks half"
+    problems: [classification]
+    settings: [adaptation, generalization]
+
+data:
+  name: amazon_reviews_400
+  _target_: ood_runner.data.amazon_reviews.AmazonReviews400
+  source: null # books, unless that is the target
+  target: null # kitchen, unless that is the source

@@ -1,0 +1,16 @@
+# @package _global_
+defaults:
+  - /setting: adaptation
+  - /protocol: criteo
+  - _self_
+
+about:
+  data:
+    summary: "clicks of known users, and of new ones who lack six features"
+    problems: [classification]
+    settings: [adaptation, generalization]
+
+data:
+  name: criteo
+  _target_: ood_runner.data.criteo.Criteo
+  download: false # 4.6 GB, and 11 GB unpacked

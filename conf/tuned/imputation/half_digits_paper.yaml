@@ -1,0 +1,10 @@
+# @package _global_
+method:
+  classified: real
+  regression: norm
+  label_weight: 0.0
+  align_weight: ${case:${.divergence},{ot:25.6},2.0} # the authors sum over dimensions, or domains
+  match_weight: ${case:${.divergence},{ot:12.8},2.0}
+  generator: [512]
+  discriminator: [500, 100]
+  batch_size: ${case:${.divergence},{ot:500},128}

@@ -1,0 +1,30 @@
+"""scikit-learn's iterative imputer, as the affine map that it is for one block of columns."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+
+MOST_COLUMNS = 1500
+ROWS, SWEEPS, BLANKED_SHARE = 2000, 4, 0.1
+
+
+def fit_imputer(rows: np.ndarray, block: np.ndarray) -> Any:
+    """Some rows lose the block: with nothing to impute, it would stop after one sweep."""
+    from sklearn.experimental import enable_iterative_imputer  # noqa: F401
+    from sklearn.impute import IterativeImputer
+    from sklearn.linear_model import Ridge
+
+    blanked = rows.astype(float)
+    blanked[np.ix_(np.arange(len(rows)) % round(1 / BLANKED_SHARE) == 1, block)] = np.nan
+    ridge = Ridge(0.05 * len(rows) * rows.var(0).mean() + 1e-12)
+    with warnings.catch_warnings(action="ignore"):  # that it has not converged
+        return IterativeImputer(ridge, max_iter=SWEEPS, skip_complete=True).fit(blanked)
+
+
+def affine_form(imputer: Any, block: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Weights (missing, observed) and biases. They can be stored without a pickle."""
+    probes = np.full((1 + (~block).sum(), len(block)), np.nan)
+    probes[:, ~block] = np.eye(len(probes), len(probes) - 1, -1)
+    answers = imputer.transform(probes)[:, block]
+    return np.ascontiguousarray((answers[1:] - answers[0]).T), answers[0].copy()
