@@ -29,5 +29,5 @@ lint: $(READY) ## ruff on everything, mypy on the source
 bench: $(READY) ## time the main jobs and measure their memory; ARGS picks some by name
 	$(BIN)/python scripts/bench.py $(ARGS)
 
-table-%: $(READY) ## a paper's tables, ours beside the published: table-ostar, -diwa, -dre, -coda, -dino
+table-%: $(READY) ## a paper's tables, ours beside the published: table-ostar, -diwa, -dre, -coda, -dino, -imputation
 	$(BIN)/ood table $* --budget $(BUDGET) $(ARGS)

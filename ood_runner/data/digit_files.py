@@ -154,7 +154,9 @@ def _resized(paths: list[Path], size: int, read: Callable[[], Digits]) -> Digits
         images, labels = read()
         inputs = ImageInputs(size, channels=3 if images.ndim == 4 else 1)
         resized = np.stack([inputs.encode(Image.fromarray(image)).numpy() for image in images])
-        entry.write_bytes(save({"images": resized, "labels": labels.astype(np.int64)}))
+        entry.write_bytes(
+            save({"images": np.ascontiguousarray(resized), "labels": labels.astype(np.int64)})
+        )
 
     files = [(str(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns) for path in paths]
     arrays = cached("digits.safetensors", (files, size), write, load_file)

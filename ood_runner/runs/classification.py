@@ -5,10 +5,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from pydantic import TypeAdapter
 from safetensors.torch import load_file, save
 
+from ood_runner import terminal
 from ood_runner.data.cache import cached
 from ood_runner.data.classification import ClassificationData, Split
 from ood_runner.data.feed import ClassificationFeed
@@ -193,6 +195,8 @@ class ClassificationRun:
                     metrics["last/target_accuracy"] = keeper.last_score
         evaluation.store(self.outputs, self.split, folder)
         facts = evaluation.describe(self.split)
+        if len({*np.concatenate(self.outputs).argmax(1)}) == 1:
+            terminal.warn("The model gives one class to every row. A penalty may be too heavy.")
         facts["saw_target"] = self.sees_target
         facts["initialisation"] = digest(self.cut, self.initialisation)
         return method.predictor, {"metrics": metrics, **facts}

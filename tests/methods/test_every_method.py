@@ -19,6 +19,7 @@ OPTIONS = [
     "method=erm method.average=ma selection=validation",
     "method=erm method.average=swad method.validations=12",
     "method=erm method.init=linear_probe",
+    "method=imputation method.divergence=ot method.refine=0.3 method.refine_threshold=0.1",
 ]
 
 
@@ -28,6 +29,8 @@ def overrides(request):
     if METHODS[typed[0].removeprefix("method=")].get("needs") == "sources":
         made_up.mnist()
         typed.append("data=colored_mnist")
+    if typed[0] == "method=imputation":
+        typed.append("data.missing=top")
     return typed
 
 
