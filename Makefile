@@ -4,7 +4,9 @@ BUDGET ?= laptop
 BIN := $(VENV)/bin
 READY := $(VENV)/.installed
 
-.PHONY: help setup run test lint bench
+TABLE = --budget $(BUDGET) $(if $(LAUNCHER),--launcher $(LAUNCHER)) $(if $(DRY),--dry) $(ARGS)
+
+.PHONY: help setup run test lint bench tables results
 help: ## list the targets
 	@grep -hE '^[a-z%-]+:.*##' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | expand -t 12
 
@@ -19,15 +21,22 @@ run: $(READY) ## run the main job; ARGS='method=dann data=digits' runs another
 	$(BIN)/ood-run $(ARGS)
 
 test: $(READY) ## run the tests
-	$(BIN)/python -m pytest -q $(ARGS)
+	$(BIN)/python -m pytest -q -n 2 --dist worksteal $(ARGS)
 
-lint: $(READY) ## ruff on everything, mypy on the source
+lint: $(READY) ## ruff on everything, mypy and the direction of imports on the source
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 bench: $(READY) ## time the main jobs and measure their memory; ARGS picks some by name
 	$(BIN)/python scripts/bench.py $(ARGS)
 
-table-%: $(READY) ## a paper's tables, ours beside the published: table-ostar, -diwa, -dre, -coda, -dino, -imputation
-	$(BIN)/ood table $* --budget $(BUDGET) $(ARGS)
+table-%: $(READY) ## a paper's tables, ours beside the published: table-ostar, -diwa, -dre, -coda, -dino, -imputation, -aub, -inb
+	$(BIN)/ood table $* $(TABLE)
+
+tables: table-all ## every table for the data present; BUDGET=paper, LAUNCHER=submitit_slurm, DRY=1
+
+results: $(READY) ## docs/results.md, from the tables' finished runs
+	$(BIN)/ood table all --collect $(TABLE)
+	cp outputs/tables/results-$(BUDGET).md docs/results.md

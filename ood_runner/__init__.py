@@ -10,8 +10,11 @@ __version__ = "0.1.0"
 __all__ = ["load"]
 
 
-def load(run: str | PathLike[str]) -> "LoadedRun":
-    """Open a finished run folder; its `predict` takes a DataFrame, a file or images."""
+def load(run: str | PathLike[str], trust: str | PathLike[str] | None = None) -> "LoadedRun":
+    """Open a finished run folder; its `predict` takes a DataFrame, a file or images.
+
+    `trust` is the folder of your own code, if the run's model is defined there.
+    """
     from ood_runner.runs.predict import LoadedRun  # torch loads only when there is work for it
 
-    return LoadedRun(run)
+    return LoadedRun(run, trust)

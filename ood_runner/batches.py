@@ -33,6 +33,23 @@ class Pair(NamedTuple):
     target: np.ndarray
 
 
+class Cloud(NamedTuple):
+    """Points of one domain, and the given columns of each."""
+
+    points: Tensor
+    context: Tensor
+
+    def take(self, index: slice | Tensor) -> "Cloud":
+        return Cloud(self.points[index], self.context[index])
+
+
+class AlignmentTask(Protocol):
+    steps: int
+    train: list[Cloud]  # as maps see them
+
+    def rng(self, step: int, stream: int) -> np.random.Generator: ...
+
+
 class ClassificationTask(Protocol):
     steps: int
     domains: int  # the sources, and the target where batches carry it

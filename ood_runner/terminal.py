@@ -16,6 +16,7 @@ Item = TypeVar("Item")
 out = Console(markup=False, highlight=False, emoji=False)
 err = Console(markup=False, highlight=False, emoji=False, stderr=True)
 
+_collectors: list[list[str]] = []
 _bars = Progress(
     TextColumn("{task.description}", markup=False),
     BarColumn(),
@@ -59,7 +60,22 @@ def note(message: str) -> None:
 
 
 def warn(message: str) -> None:
+    for seen in _collectors:
+        if message in seen:
+            return
+    for seen in _collectors:
+        seen.append(message)
     err.print(f"warning: {message}", style="yellow", soft_wrap=True)
+
+
+@contextmanager
+def collecting() -> Iterator[list[str]]:
+    """The warnings of this block, each of which is shown once."""
+    _collectors.append([])
+    try:
+        yield _collectors[-1]
+    finally:
+        _collectors.pop()
 
 
 def fail(message: str) -> None:

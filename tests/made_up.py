@@ -4,6 +4,8 @@ import bz2
 import gzip
 import json
 import os
+import pickle
+import re
 from pathlib import Path
 
 import numpy as np
@@ -101,3 +103,45 @@ def tables(folder, source=None, target=None):
     (patients(400) if source is None else source).to_csv(folder / "a.csv", index=False)
     (patients(300, 0.5, 1) if target is None else target).to_csv(folder / "b.csv", index=False)
     return ["data=table", f"data.source={folder / 'a.csv'}", f"data.target={folder / 'b.csv'}"]
+
+
+def adult(rows=200):
+    """Income follows age and hours, and men work longer."""
+    folder, rng = data_root() / "adult", np.random.default_rng(0)
+    folder.mkdir(parents=True)
+    for name, start, stop in (
+        ("adult.data", "", ""),
+        ("adult.test", "|1x3 Cross validator\n", "."),
+    ):
+        male, age = rng.random(rows) < 0.6, rng.integers(18, 70, rows)
+        hours = rng.normal(32 + 14 * male, 4).astype(int)
+        lines = (
+            f"{a}, ?, 1, HS-grad, 9, Divorced, Sales, Wife, White, {'Male' if m else 'Female'}, 0, "
+            f"0, {h}, Peru, {'>50K' if a + 1.5 * h > 105 else '<=50K'}{stop}\n"
+            for a, m, h in zip(age, male, hours, strict=True)
+        )
+        (folder / name).write_text(start + "".join(lines))
+
+
+def maf_sets(rows=300):
+    """Returns the gas file's values."""
+    root, rng = data_root() / "maf", np.random.default_rng(0)
+    for name in ("miniboone", "power", "gas", "hepmass"):
+        (root / name).mkdir(parents=True)
+    np.save(root / "miniboone/data.npy", rng.normal(size=(rows, 43)))
+    np.save(root / "power/data.npy", rng.normal(size=(rows, 8)))
+    events = np.c_[np.arange(rows) % 2, np.zeros(rows), rng.normal(size=(rows, 5))]
+    pd.DataFrame(events).to_csv(root / "hepmass/1000_train.csv", index=False)
+    values = rng.normal(size=(rows, 19))
+    values[:, 3] = values[:, 4]
+    with (root / "gas/ethylene_CO.pickle").open("wb") as file:
+        pickle.dump(pd.DataFrame(values), file, protocol=3)
+    return values
+
+
+def files_of_page(name):
+    """Write out each block of a page of the docs that follows a line with its path."""
+    page = (Path(__file__).parents[1] / "docs" / name).read_text(encoding="utf-8")
+    for path, content in re.findall(r"^`(\S+/\S+)`[^\n]*\n\n```\w+\n(.*?)```", page, re.M | re.S):
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
+        Path(path).write_text(content, encoding="utf-8")

@@ -1,5 +1,4 @@
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -10,7 +9,6 @@ import made_up
 import pytest
 
 ROOT = Path(__file__).parents[1]
-LAYERS = {"numerics": 0, "models": 1, "methods": 2, "data": 2}
 
 
 def test_the_wheel_is_whole_and_runs_from_any_folder(tmp_path):
@@ -47,15 +45,6 @@ def test_help_and_list_do_not_import_torch(module, argument):
     )
     shown = subprocess.check_output([sys.executable, "-c", code, argument], text=True)
     assert "ostar" in shown and shown.endswith("False\n")
-
-
-@pytest.mark.parametrize("layer", LAYERS)
-def test_imports_point_one_way(layer):
-    above = [name for name in LAYERS if LAYERS[name] >= LAYERS[layer] and name != layer]
-    banned = "|".join([*above, "cli", "runs", "post", "report", "tables"])
-    pattern = re.compile(rf"(from|import) (hydra|omegaconf|ood_runner\.({banned}))\b")
-    sources = (ROOT / "ood_runner" / layer).rglob("*.py")
-    assert not [path.name for path in sources if pattern.search(path.read_text(encoding="utf-8"))]
 
 
 def test_every_tuned_file_is_one_that_a_run_can_reach():

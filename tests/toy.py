@@ -6,7 +6,8 @@ import torch
 
 from ood_runner.models.architectures import MLP
 from ood_runner.models.classifier import Blueprint, Classifier
-from ood_runner.models.inputs import NumberColumn, TableInputs
+from ood_runner.models.columns import NumberColumn
+from ood_runner.models.inputs import TableInputs
 from ood_runner.runs.compose import compose_run
 from ood_runner.runs.config import build
 from ood_runner.runs.settings import Schedule, take

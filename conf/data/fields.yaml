@@ -13,3 +13,6 @@ data:
   source: null
   coordinates: [] # the columns of position; NetCDF has a default
   values: [] # by default, all other columns
+  decimal: null # point or comma, where the file leaves a doubt
+  dates: null # day_first or month_first, likewise
+  sheet: null # of a workbook that has several

@@ -6,14 +6,21 @@ defaults:
 
 about:
   data:
-    summary: "your own CSV files: data.source, data.target, data.label"
-    problems: [classification, comparison]
+    summary: "your own tables: data.source, data.target, data.label"
+    problems: [classification, comparison, alignment]
     settings: [adaptation, generalization]
-    paths: [source, target]
+    several_sources: true
+    paths: [source, target, target_labelled]
 
 data:
   name: table
-  source: null # a CSV file
-  target: null # a CSV file, with or without labels
-  label: null # the column to predict; a ratio estimator needs none
+  source: null # a CSV, TSV, Excel, Parquet or NumPy file
+  target: null # another, with or without labels; or with data.domain, the target's value
+  domain: null # the column that tells the domains of one file apart
+  label: null # the column to predict; ratio estimators and aligners leave it out
   drop: [] # columns to leave out
+  text: [] # columns to embed; sentences are found without it
+  text_encoder: sentence-transformers/all-MiniLM-L6-v2
+  decimal: null # point or comma, where the file leaves a doubt
+  dates: null # day_first or month_first, likewise
+  sheet: null # of a workbook that has several

@@ -17,3 +17,6 @@ data:
   time: time
   parameters: [] # columns of physical parameters, constant within an environment
   drop: [] # every other column is a state
+  decimal: null # point or comma, where the file leaves a doubt
+  dates: null # day_first or month_first, likewise
+  sheet: null # of a workbook that has several

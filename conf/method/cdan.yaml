@@ -7,6 +7,7 @@ about:
   method:
     summary: dann, conditioned on the prediction
     problem: classification
+    needs_classes: true
     needs: domains
 
 method:

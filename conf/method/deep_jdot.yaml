@@ -7,6 +7,7 @@ about:
   method:
     summary: optimal transport between latents and labels
     problem: classification
+    needs_classes: true
     needs: target
 
 method:

@@ -7,6 +7,7 @@ about:
   method:
     summary: ORACLE; wd, reweighted by the true target proportions
     problem: classification
+    needs_classes: true
     needs: target
     oracle: true
 

@@ -7,6 +7,7 @@ about:
   method:
     summary: dann with confident, locally stable target predictions
     problem: classification
+    needs_classes: true
     needs: domains
 
 method:

@@ -7,6 +7,7 @@ about:
   method:
     summary: MMD within each class
     problem: classification
+    needs_classes: true
     needs: domains
 
 method:

@@ -7,6 +7,7 @@ about:
   method:
     summary: adapts, and generates the latent of a block that the target lacks
     problem: classification
+    needs_classes: true
     needs: target
 
 method:

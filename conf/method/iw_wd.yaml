@@ -7,6 +7,7 @@ about:
   method:
     summary: wd, reweighted by proportions from the confusion matrix
     problem: classification
+    needs_classes: true
     needs: target
 
 method:

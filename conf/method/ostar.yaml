@@ -7,6 +7,7 @@ about:
   method:
     summary: maps the source onto the target, under label shift too
     problem: classification
+    needs_classes: true
     needs: target
 
 method:

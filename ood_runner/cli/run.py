@@ -15,7 +15,7 @@ from hydra.experimental.callback import Callback
 from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 
-from ood_runner import terminal
+from ood_runner import terminal, trust
 from ood_runner.cli.faults import exit_with
 from ood_runner.errors import UserError, explain
 from ood_runner.report import summary
@@ -23,7 +23,7 @@ from ood_runner.runs.compose import expand
 from ood_runner.runs.config import Config, resolve
 from ood_runner.runs.execute import execute
 from ood_runner.runs.folder import RunFolder
-from ood_runner.runs.overrides import for_hydra
+from ood_runner.runs.overrides import for_hydra, own_folder
 from ood_runner.runs.sweep import Sweep, mark_job
 
 STAGE_KEYS = ("post", "trainer")
@@ -59,6 +59,7 @@ class SweepStart(Callback):
 def job(composed: DictConfig) -> None:
     """Hydra calls this once per run, under a launcher perhaps in another process."""
     terminal.quieten_libraries()
+    trust.make_importable()
     context = HydraConfig.get()
     path = Path(context.runtime.output_dir)
     overrides: Any = OmegaConf.to_container(context.overrides.task)  # type: ignore[arg-type]
@@ -112,6 +113,7 @@ def _finish_sweep(sweep: Sweep, stages: Config) -> bool:
     sweep.wait()
     jobs = sweep.statuses()
     summary.show_sweep(jobs, sweep.path)
+    summary.draw_sweep(jobs, sweep.path)
     if stages["post"] and any(job.results for job in jobs):
         from ood_runner.post.stages import run_stages
 
@@ -138,4 +140,9 @@ def _run(arguments: list[str]) -> bool:
 
 def main() -> None:
     arguments = sys.argv[1:]
-    exit_with(lambda: _run(arguments), arguments)
+
+    def command() -> bool:
+        with trust.trusting(own_folder(arguments)):
+            return _run(arguments)
+
+    exit_with(command, arguments)

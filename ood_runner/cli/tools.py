@@ -1,13 +1,19 @@
 """`ood`: what is not one experiment."""
 
 import argparse
+import json
 import sys
 from pathlib import Path
+from typing import Any
 
 from ood_runner import __version__, terminal
 from ood_runner.cli.faults import exit_with
 from ood_runner.errors import UserError
 from ood_runner.runs import catalogue
+from ood_runner.runs.folder import RunFolder
+from ood_runner.trust import trusting
+
+READING = ("decimal", "dates", "sheet")
 
 
 def _list(arguments: argparse.Namespace) -> bool:
@@ -39,33 +45,93 @@ def _prepare(arguments: argparse.Namespace) -> bool:
     return True
 
 
+def _check_output(output: Path | None, *inputs: Path) -> None:
+    if output and (output.is_dir() or not output.parent.is_dir()):
+        raise UserError(f"Cannot write {output}: -o takes a file in a folder that exists.")
+    if output and output.resolve() in [path.resolve() for path in inputs]:
+        raise UserError(f"-o {output} would overwrite the input.")
+
+
+def _chosen(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:
+    return {name: getattr(arguments, name) for name in names}
+
+
 def _predict(arguments: argparse.Namespace) -> bool:
+    output = arguments.output
+    _check_output(output, arguments.input, *RunFolder(arguments.run).own_files)
+    if output and output.suffix.lower() in (".xlsx", ".xls", ".parquet", ".npz", ".nc"):
+        raise UserError(f"Predictions are written as CSV, so call the file {output.stem}.csv.")
     from ood_runner.report.spreadsheet import stream_csv, write_csv
     from ood_runner.runs.predict import LoadedRun
 
-    output = arguments.output
-    if output and (output.is_dir() or not output.parent.is_dir()):
-        raise UserError(f"Cannot write {output}: -o takes a file in a folder that exists.")
-    if output and output.resolve() == arguments.input.resolve():
-        raise UserError(f"-o {output} would overwrite the input.")
-    predictions = LoadedRun(arguments.run).predict(arguments.input)
+    options = _chosen(arguments, "from_domain", "to_domain", *READING)
+    parts = LoadedRun(arguments.run, arguments.trust).stream(arguments.input, **options)
     if output:
-        write_csv([predictions], output)
-        terminal.note(f"Wrote {len(predictions)} predictions to {output}")
+        terminal.note(f"Wrote {write_csv(parts, output):,} predictions to {output}")
     else:
-        stream_csv([predictions], sys.stdout)
+        stream_csv(parts, sys.stdout)
+    return True
+
+
+def _export(arguments: argparse.Namespace) -> bool:
+    from ood_runner.runs.export import export
+
+    _check_output(arguments.output, *RunFolder(arguments.run).own_files)
+    output = arguments.output or arguments.run / "model.onnx"
+    with trusting(arguments.trust):
+        export(arguments.run, output)
+    terminal.note(f"Wrote {output}")
+    return True
+
+
+def _diagnose(arguments: argparse.Namespace) -> bool:
+    from ood_runner.diagnosis.diagnose import Diagnosis
+    from ood_runner.diagnosis.words import describe
+    from ood_runner.runs.config import blaming
+    from ood_runner.runs.overrides import split_items
+
+    chosen = _chosen(arguments, "label", "domain", "task", "level", "given", "seed", *READING)
+    for key in ("drop", "text"):
+        chosen[key] = [name for typed in getattr(arguments, key) for name in split_items(typed)]
+    source, target = (str(_path(text)) if text[:1] == "~" else text for text in arguments.files)
+    with blaming(""):
+        diagnosis = Diagnosis(source=source, target=target, **chosen)
+    facts = diagnosis.facts()
+    sys.stdout.write(json.dumps(facts, indent=2) + "\n" if arguments.json else describe(facts))
+    return True
+
+
+def _report(arguments: argparse.Namespace) -> bool:
+    from ood_runner.report.page import write_report
+
+    _check_output(arguments.output)
+    write_report(arguments.runs, arguments.output)
     return True
 
 
 def _table(arguments: argparse.Namespace) -> bool:
     from ood_runner.tables.make import make_tables
 
-    names = ("budget", "output", "seeds", "only", "jobs", "overrides")
-    return make_tables(arguments.name, **{name: getattr(arguments, name) for name in names})
+    names = ("budget", "output", "seeds", "only", "jobs", "launcher", "mode", "overrides")
+    return make_tables(arguments.name, **_chosen(arguments, *names))
 
 
 def _path(text: str) -> Path:
     return Path(text).expanduser()
+
+
+def _add_reading(command: argparse.ArgumentParser) -> None:
+    group = command.add_argument_group("where a file leaves a doubt")
+    group.add_argument("--decimal", choices=("point", "comma"))
+    group.add_argument("--dates", choices=("day_first", "month_first"))
+    group.add_argument("--sheet", metavar="NAME")
+
+
+def _add_run(command: argparse.ArgumentParser) -> None:
+    command.add_argument("run", type=_path, help="a run's or a stage's folder")
+    command.add_argument(
+        "--trust", metavar="FOLDER", help="of your own code, if the model needs it"
+    )
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -82,14 +148,50 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("overrides", nargs="+", metavar="KEY=VALUE", help="as for ood-run")
     command.set_defaults(command=_prepare)
 
+    command = commands.add_parser("diagnose", help="what changed between two tables")
+    command.add_argument("files", nargs=2, metavar="FILE", help="the source, and the target")
+    command.add_argument("--label", metavar="COLUMN", help="what is to be predicted")
+    command.add_argument("--task", choices=("classification", "regression"))
+    command.add_argument(
+        "--domain", metavar="COLUMN", help="of one file; then name its target value"
+    )
+    for flag, meaning in (("--drop", "to leave out"), ("--text", "to embed as text")):
+        command.add_argument(flag, action="append", default=[], metavar="COLUMNS", help=meaning)
+    command.add_argument("--level", type=float, default=0.05, help="of the tests (default: 0.05)")
+    command.add_argument(
+        "--given",
+        choices=("others", "earlier"),
+        default="others",
+        help="the columns on which each is conditioned; earlier suits a file in causal order",
+    )
+    command.add_argument("--seed", type=int, default=0)
+    command.add_argument("--json", action="store_true", help="for programs")
+    _add_reading(command)
+    command.set_defaults(command=_diagnose)
+
     command = commands.add_parser("predict", help="apply a finished run to new data")
-    command.add_argument("run", type=_path, help="a run's or a stage's folder")
-    command.add_argument("input", type=_path, help="a CSV or NetCDF file, or images")
+    _add_run(command)
+    command.add_argument("input", type=_path, help="a table, a NetCDF file, or images")
     command.add_argument("-o", "--output", type=_path, help="a CSV file; else standard output")
+    for end in ("from", "to"):
+        command.add_argument(
+            f"--{end}", dest=f"{end}_domain", help="an aligner's domain, or shared"
+        )
+    _add_reading(command)
     command.set_defaults(command=_predict)
 
+    command = commands.add_parser("export", help="write a classifier or a regression as ONNX")
+    _add_run(command)
+    command.add_argument("-o", "--output", type=_path, help="default: RUN/model.onnx")
+    command.set_defaults(command=_export)
+
+    command = commands.add_parser("report", help="one HTML page for runs, sweeps or tables")
+    command.add_argument("runs", nargs="+", type=_path, metavar="FOLDER")
+    command.add_argument("-o", "--output", type=_path, help="default: FOLDER/report.html")
+    command.set_defaults(command=_report)
+
     command = commands.add_parser("table", help="run a paper's tables for the data present")
-    command.add_argument("name", help="a file in conf/table, or the start of several, as 'ostar'")
+    command.add_argument("name", help="a file in conf/table, the start of several, or all")
     command.add_argument("overrides", nargs="*", metavar="KEY=VALUE", help="added to every run")
     command.add_argument("--budget", default="laptop", choices=catalogue.options("budget"))
     command.add_argument("--output", type=_path, default="outputs/tables", metavar="FOLDER")
@@ -98,6 +200,16 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument(
         "--only", default="", metavar="REGEX", help="run only the cells whose 'row | column' match"
     )
+    command.add_argument("--launcher", help="a Hydra launcher to run the jobs, as submitit_slurm")
+    modes = command.add_mutually_exclusive_group()
+    for mode, meaning in (("dry", "print the jobs"), ("collect", "tabulate what has finished")):
+        modes.add_argument(
+            f"--{mode}",
+            dest="mode",
+            action="store_const",
+            const=mode,
+            help=f"{meaning}; run nothing",
+        )
     command.set_defaults(command=_table)
     return parser
 

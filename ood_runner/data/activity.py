@@ -15,7 +15,8 @@ from ood_runner.data.classification import ClassificationData, Domains, settings
 from ood_runner.data.downloads import Download, damaged, data_root, fetch
 from ood_runner.data.rows import Domain, TensorRows
 from ood_runner.errors import UserError, unknown
-from ood_runner.models.inputs import NumberColumn, SeriesInputs
+from ood_runner.models.columns import NumberColumn
+from ood_runner.models.inputs import SeriesInputs
 
 Windows = tuple[np.ndarray, np.ndarray]  # signals (N, channels, time), and labels from 0
 

@@ -11,7 +11,7 @@ from ood_runner.data.classification import ClassificationData, Domains, domain_r
 from ood_runner.data.digit_files import read_matlab
 from ood_runner.data.downloads import Download, damaged, data_root, fetch
 from ood_runner.data.rows import Domain, SparseRows
-from ood_runner.data.tables import squeezed_columns
+from ood_runner.data.tables.kinds import squeezed_columns
 from ood_runner.errors import UserError, unknown
 from ood_runner.models.inputs import CountInputs
 

@@ -11,9 +11,10 @@ from annotated_types import Ge, Lt
 from pydantic.dataclasses import dataclass as settings
 
 from ood_runner.data.missing import BlankedRows, Missing, find_block
-from ood_runner.data.rows import UNLABELLED, Domain, Rows, array_digest
+from ood_runner.data.rows import Domain, Rows, array_digest
 from ood_runner.errors import Count, Natural, Share, UserError
 from ood_runner.files import digest
+from ood_runner.models.columns import NumberColumn
 from ood_runner.models.inputs import Inputs
 from ood_runner.models.missing import Block, Rule
 
@@ -30,6 +31,11 @@ class Domains:
     target: Domain
     spare: list[Domain] | None = None
     unlabelled: Domain | None = None  # what training sees of the target, if not the scored rows
+    quantity: NumberColumn | None = None  # what regression predicts; there are then no classes
+    given: Domain | None = None  # labelled rows of the target, from a place of their own
+    missing: Missing = None  # what the target turned out to lack
+    groups: np.ndarray | None = None  # of the sources' rows; validation takes whole groups
+    sensitive: np.ndarray | None = None  # the group of each of the target's rows, or −1
 
 
 @dataclass(frozen=True)
@@ -45,6 +51,8 @@ class Split:
     unlabelled: Domain | None = None
     block: Block | None = None  # blank in the target, and in validation so that it is alike
     complements: tuple[Domain, ...] = ()  # the block alone, of each domain in `train`
+    quantity: NumberColumn | None = None
+    sensitive: np.ndarray | None = None
 
     @property
     def training_domains(self) -> list[Domain]:
@@ -85,7 +93,7 @@ def domain_rng(seed: int, name: str, purpose: str) -> np.random.Generator:
 class ClassificationData(ABC):
     setting: Literal["adaptation", "generalization"] = "adaptation"
     validation: Fraction = 0.1
-    target_labelled: Count | Fraction | None = None  # a number of rows, or a share of the target
+    target_labelled: Count | Fraction | str | None = None  # so many rows, a share, or a path
     views: Natural = 0  # augmented copies of each training image that a frozen trunk caches
     missing: Missing = None  # a side of the image, or columns, that the target lacks
     missing_share: Share = 0.5
@@ -103,54 +111,79 @@ class ClassificationData(ABC):
 
     def split(self, seed: int) -> Split:
         domains = self.read(seed)
-        if len(domains.classes) < 2:
+        if len(domains.classes) == 1:
             raise UserError(f"The source has one class only, '{domains.classes[0]}'.")
         if domains.spare:
             train, validation = domains.sources, domains.spare
         else:
-            held = [self._held_out(domain, seed) for domain in domains.sources]
+            if domains.groups is None:
+                held = [self._held_out(domain, seed) for domain in domains.sources]
+            else:
+                by_group = self._held_groups(domains.groups, seed)
+                held = [by_group[domain.index] for domain in domains.sources]
             train = [d.subset(~mask) for d, mask in zip(domains.sources, held, strict=True)]
             validation = [d.subset(mask) for d, mask in zip(domains.sources, held, strict=True)]
-        given = self._given_rows(domains.target, seed)
+        given = self._given_rows(domains, seed)
         content = [
             (domain.rows.fingerprint, array_digest(domain.index, domain.labels))
-            for domain in (*domains.sources, domains.target)
+            for domain in (*domains.sources, *filter(None, [domains.given]), domains.target)
         ]
-        block = find_block(self.missing, self.missing_share, domains.inputs)
+        block = find_block(self.missing or domains.missing, self.missing_share, domains.inputs)
 
         def lacking(domain: Domain) -> Domain:
             return replace(domain, rows=BlankedRows(domain.rows, block, False)) if block else domain
 
         target = lacking(domains.target)
+        labelled = target.subset(given) if given.any() else None
+        if domains.given:
+            labelled = lacking(domains.given)
+            target = target.without_labels(_copies(domains.target, domains.given))
         return Split(
             domains.classes,
             domains.inputs,
-            train,
+            [domain for domain in train if len(domain)],
             [lacking(domain) for domain in validation if len(domain)],
             target.subset(~given),
-            target.subset(given) if given.any() else None,
+            labelled,
             digest(domains.classes, content),
             digest(domains.classes, content[-1], array_digest(given)),
             lacking(domains.unlabelled) if domains.unlabelled else None,
             block,
+            quantity=domains.quantity,
+            sensitive=domains.sensitive,
         )
 
     def _held_out(self, domain: Domain, seed: int) -> np.ndarray:
         """DomainBed's plain shuffle or, when adapting, a share of each large enough class."""
         order = domain_rng(seed, domain.name, "validation").permutation(len(domain))
         groups = [order]
-        if self.setting == "adaptation":
+        if self.setting == "adaptation" and domain.labels.dtype.kind != "f":
             groups = [order[domain.labels[order] == label] for label in np.unique(domain.labels)]
         held = np.zeros(len(domain), bool)
         for group in groups:
             held[group[: int(self.validation * len(group))]] = True
         return held
 
-    def _given_rows(self, target: Domain, seed: int) -> np.ndarray:
+    def _held_groups(self, groups: np.ndarray, seed: int) -> np.ndarray:
+        """Groups in a random order, until they hold the share `validation` of the rows."""
+        sizes = np.bincount(groups)
+        if len(sizes) < 2:
+            raise UserError("data.group has one value only, so no group can be held out.")
+        order = domain_rng(seed, "groups", "validation").permutation(len(sizes))
+        before = sizes[order].cumsum() - sizes[order]
+        return np.isin(groups, order[:-1][before[:-1] < self.validation * len(groups)])
+
+    def _given_rows(self, domains: Domains, seed: int) -> np.ndarray:
+        target, amount = domains.target, self.target_labelled
         given = np.zeros(len(target), bool)
-        if amount := self.target_labelled:
+        if isinstance(amount, str):
+            if not domains.given:
+                raise UserError("With this data, data.target_labelled is a number or a share.")
+            if not domains.given.known.all():
+                raise UserError(f"{amount}: every row of data.target_labelled needs a label.")
+        elif amount:
             count = int(amount) if amount >= 1 else round(amount * len(target))
-            labelled = np.flatnonzero(target.labels != UNLABELLED)
+            labelled = np.flatnonzero(target.known)
             if not 0 < count <= min(len(labelled), len(target) - 1):
                 raise UserError(
                     f"data.target_labelled={amount} asks for {count} of the target's "
@@ -158,3 +191,14 @@ class ClassificationData(ABC):
                 )
             given[domain_rng(seed, target.name, "labelled").permutation(labelled)[:count]] = True
         return given
+
+
+def _copies(target: Domain, given: Domain) -> np.ndarray:
+    """The target's rows that are also given with a label, and so must not be scored."""
+    if not target.known.any():
+        return np.zeros(len(target), bool)
+
+    def digests(domain: Domain) -> list[str]:
+        return [array_digest(row.numpy()) for chunk in domain.chunks() for row in chunk]
+
+    return np.isin(digests(target), digests(given))

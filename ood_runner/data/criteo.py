@@ -11,7 +11,7 @@ from ood_runner.data.cache import cached
 from ood_runner.data.classification import ClassificationData, Domains, domain_rng, settings
 from ood_runner.data.downloads import Download, damaged, data_root, unpacked
 from ood_runner.data.rows import Domain
-from ood_runner.data.tables import squeezed_columns
+from ood_runner.data.tables.kinds import squeezed_columns
 from ood_runner.errors import Count, UserError
 
 NAME, MD5 = (

@@ -26,7 +26,7 @@ class ClassificationFeed:
         self.source_domains = len(self.sources)
         self.domains = self.source_domains + with_target
         labels = np.concatenate([domain.labels for domain in self.sources])
-        counts = np.bincount(labels, minlength=len(split.classes))
+        counts = np.ones(1) if split.quantity else np.bincount(labels, minlength=len(split.classes))
         self.source_proportions = torch.tensor(counts / counts.sum(), dtype=torch.float32)
 
     def rng(self, step: int, stream: int) -> np.random.Generator:

@@ -1,6 +1,5 @@
 """Reading fields from long tables and NetCDF files, in the user's units."""
 
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from ood_runner.data.fields import MOST_VALUES
-from ood_runner.data.long_tables import numbers
+from ood_runner.data.long_tables import numbers, read_times
 from ood_runner.errors import UserError, listing, unknown
-from ood_runner.models.inputs import as_numbers, canonical, find_column, is_missing
+from ood_runner.models.columns import canonical, find_column, is_missing
 
 NETCDF = (".nc", ".nc4", ".cdf", ".netcdf")
 
@@ -33,38 +32,6 @@ class Rows(NamedTuple):
     points: np.ndarray
     values: np.ndarray
     dates: bool
-
-
-def days(dates: pd.Series) -> np.ndarray:
-    moments = pd.to_datetime(dates, utc=True)
-    return ((moments - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)).to_numpy(float)
-
-
-def read_times(cells: pd.Series, where: str) -> tuple[np.ndarray, bool]:
-    """Numbers as they are, or dates as days since 1970."""
-    if pd.api.types.is_datetime64_any_dtype(cells):
-        return days(cells), True
-    if as_numbers(cells).notna().mean() > 0.5:
-        return numbers(cells.to_frame(), [str(cells.name)], where)[:, 0], False
-    text = cells.astype(str).str.strip()
-    iso = pd.to_datetime(text, format="ISO8601", errors="coerce", utc=True)
-    if iso.notna().all():
-        return days(iso), True
-    with warnings.catch_warnings(action="ignore"):
-        readings = [
-            pd.to_datetime(text, dayfirst=first, errors="coerce", utc=True)
-            for first in (True, False)
-        ]
-    if text.str.match(r"\d{4}\D").all():  # after the year comes the month
-        readings = readings[1:]
-    whole = [dates for dates in readings if dates.notna().all()]
-    if whole and whole[0].equals(whole[-1]) and text.str.contains(r"\d{4}").all():
-        return days(whole[0]), True
-    doubtful = text[iso.isna().to_numpy()]
-    raise UserError(
-        f"{where}, line {doubtful.index[0]}: the time '{doubtful.iloc[0]}' is unclear. Write a "
-        "plain number with a decimal point, or a date such as 2020-12-31."
-    )
 
 
 def read_rows(

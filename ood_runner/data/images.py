@@ -17,7 +17,9 @@ from ood_runner.errors import UserError
 from ood_runner.files import digest
 from ood_runner.models.inputs import ImageInputs
 
-SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".gif", ".tif", ".tiff", ".webp")
+SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".gif", ".tif", ".tiff", ".webp", ".jfif")
+UNREADABLE = (".heic", ".heif", ".avif", ".dng", ".cr2", ".nef")
+MOST_PIXELS = 1 << 28  # above the 200 million of the largest phone cameras
 
 
 def list_images(folder: Path) -> list[str]:
@@ -32,14 +34,22 @@ def list_images(folder: Path) -> list[str]:
             for name in names
             if name.lower().endswith(SUFFIXES) and not name.startswith(".")
         ]
+        if unread := [n for n in names if n.lower().endswith(UNREADABLE) and n[0] != "."]:
+            terminal.warn(
+                f"{parent}: {len(unread)} photos such as {min(unread)} are left out. "
+                "Save them as JPEG."
+            )
     return sorted(found)
 
 
 def read_image(path: Path, at_least: int, truncated_ok: bool = False) -> Image.Image:
     """An upright RGB image. A large JPEG is decoded at the smallest scale above `at_least`."""
     ImageFile.LOAD_TRUNCATED_IMAGES = truncated_ok
+    Image.MAX_IMAGE_PIXELS = MOST_PIXELS
     try:
         with Image.open(path) as stored:
+            if stored.width * stored.height > MOST_PIXELS:
+                raise ValueError(f"it passes the limit of {MOST_PIXELS:,} pixels")
             stored.draft("RGB", (at_least, at_least))
             image = ImageOps.exif_transpose(stored)
         if image.mode.startswith("I;16"):  # Pillow would clip these to white

@@ -8,7 +8,8 @@ from ood_runner.batches import Pair
 from ood_runner.data.samples import ComparisonData, Samples, settings
 from ood_runner.data.synthetic_ratios import KnownRatio, gaussian_mixtures, two_bumps
 from ood_runner.errors import Count, Natural
-from ood_runner.models.inputs import NumberColumn, TableInputs
+from ood_runner.models.columns import NumberColumn
+from ood_runner.models.inputs import TableInputs
 
 
 @settings(kw_only=True)

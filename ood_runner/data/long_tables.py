@@ -8,8 +8,16 @@ import pandas as pd
 import torch
 
 from ood_runner.batches import Trajectories
+from ood_runner.data.tables.kinds import holds_dates, sample_of
 from ood_runner.errors import UserError, listing
-from ood_runner.models.inputs import canonical, find_column, is_missing, require_numbers
+from ood_runner.models.columns import (
+    canonical,
+    find_column,
+    is_missing,
+    require_days,
+    require_numbers,
+    select_columns,
+)
 from ood_runner.models.trajectory_inputs import TrajectoryInputs
 
 MOST_VALUES = 1 << 27  # after padding
@@ -23,14 +31,20 @@ class Frames(NamedTuple):
     rows: list[list[np.ndarray]]
     times: np.ndarray
     states: np.ndarray  # NaN where a cell is empty
+    dates: bool = False  # the times are days since 1970
 
 
 def numbers(table: pd.DataFrame, names: Sequence[str], where: str) -> np.ndarray:
-    spellings = {str(name).strip().casefold(): name for name in table.columns}
-    if absent := [name for name in names if name.strip().casefold() not in spellings]:
+    if absent := [name for name in names if name not in table and not find_column(table, name)]:
         raise UserError(f"{where} lacks the columns {listing(absent)}.")
-    columns = [require_numbers(table[spellings[name.strip().casefold()]], where) for name in names]
+    columns = [require_numbers(cells, where) for cells in select_columns(table, names, where)]
     return np.array(columns, float).reshape(len(names), len(table)).T
+
+
+def read_times(cells: pd.Series, where: str) -> tuple[np.ndarray, bool]:
+    """Numbers as they are, or dates as days since 1970; and whether they were dates."""
+    dates = holds_dates(sample_of(cells))
+    return (require_days if dates else require_numbers)(cells, where).to_numpy(float), dates
 
 
 def read_frames(
@@ -41,7 +55,9 @@ def read_frames(
     for column in filter(None, found):
         if len(empty := table[column][is_missing(table[column]).to_numpy()]):
             raise UserError(f"{where}, line {empty.index[0]}: '{column}' is empty. Fill every row.")
-    times = numbers(table, keys[2:], where)[:, 0]
+    if not found[2]:
+        raise UserError(f"{where} lacks the columns {keys[2]}.")
+    times, dates = read_times(table[found[2]], where)
     environment, trajectory = (
         table[column].reset_index(drop=True) if column else pd.Series("1", range(len(table)))
         for column in found[:2]
@@ -59,7 +75,7 @@ def read_frames(
         by_environment.setdefault(name, []).append(rows)
     grouped = list(by_environment.values())
     names = [str(environment[own[0][0]]).strip() for own in grouped]
-    return Frames(names, grouped, times, numbers(table, states, where))
+    return Frames(names, grouped, times, numbers(table, states, where), dates)
 
 
 def observed_only(frames: Frames) -> Frames:

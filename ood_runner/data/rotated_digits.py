@@ -7,7 +7,8 @@ from sklearn.datasets import load_digits
 
 from ood_runner.data.classification import ClassificationData, Domains, domain_rng, settings
 from ood_runner.data.rows import Domain, TensorRows
-from ood_runner.models.inputs import NumberColumn, TableInputs
+from ood_runner.models.columns import NumberColumn
+from ood_runner.models.inputs import TableInputs
 
 COMMON_DIGITS = (4, 5)  # the target keeps a third of every other class
 WHITE = 16.0

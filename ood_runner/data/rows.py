@@ -124,7 +124,10 @@ class StoredViews(Rows):
 
 @dataclass(frozen=True)
 class Domain:
-    """The rows at `index`, with `labels[i]` the class of `rows[index[i]]`."""
+    """The rows at `index`, with `labels[i]` the label of `rows[index[i]]`.
+
+    A label is a class's number or `UNLABELLED`; in regression, a standardised float or NaN.
+    """
 
     name: str
     rows: Rows
@@ -132,8 +135,9 @@ class Domain:
     labels: np.ndarray
 
     @classmethod
-    def whole(cls, name: str, rows: Rows, labels: np.ndarray) -> "Domain":
-        return cls(name, rows, np.arange(len(rows)), labels.astype(np.int64))
+    def whole(cls, name: str, rows: Rows, labels: np.ndarray, continuous: bool = False) -> "Domain":
+        labels = labels.astype(np.float32 if continuous else np.int64)
+        return cls(name, rows, np.arange(len(rows)), labels)
 
     def __len__(self) -> int:
         return len(self.index)
@@ -141,8 +145,17 @@ class Domain:
     def subset(self, chosen: np.ndarray) -> "Domain":
         return replace(self, index=self.index[chosen], labels=self.labels[chosen])
 
-    def without_labels(self) -> "Domain":
-        return replace(self, labels=np.full(len(self), UNLABELLED))
+    @property
+    def known(self) -> np.ndarray:
+        """Which rows have a label."""
+        return (
+            ~np.isnan(self.labels) if self.labels.dtype.kind == "f" else self.labels != UNLABELLED
+        )
+
+    def without_labels(self, which: np.ndarray | slice = slice(None)) -> "Domain":
+        labels = self.labels.copy()
+        labels[which] = np.nan if labels.dtype.kind == "f" else UNLABELLED
+        return replace(self, labels=labels)
 
     def chunks(self) -> Iterator[Tensor]:
         return self.rows.chunks(self.index)

@@ -15,11 +15,11 @@ from ood_runner.data import field_files
 from ood_runner.data.field_files import Record
 from ood_runner.data.fields import Cases, FieldData, FieldSets, observe, settings
 from ood_runner.data.long_tables import MOST_STEPS
-from ood_runner.data.tables import read_table
+from ood_runner.data.tables.files import TableReader
 from ood_runner.errors import Count, Positive, UserError, listing
 from ood_runner.files import digest
+from ood_runner.models.columns import NumberColumn, find_column
 from ood_runner.models.fields.inputs import FieldInputs, units
-from ood_runner.models.inputs import NumberColumn, find_column
 
 MOST_WINDOWS = 32  # scored, of one long record
 MOST_DIMENSIONS = 4
@@ -185,7 +185,7 @@ def _without_empty_frames(record: Record, seen: np.ndarray) -> Record:
 
 
 @settings(kw_only=True)
-class UserFields(MeasuredField):
+class UserFields(MeasuredField, TableReader):
     source: Path | None = None
     coordinates: tuple[str, ...] = ()
     values: tuple[str, ...] = ()
@@ -205,7 +205,7 @@ class UserFields(MeasuredField):
                 return field_files.netcdf_record(
                     dataset, keys, self.coordinates, self.values, where
                 )
-        table = read_table(self.source)
+        table = self.table(self.source)
         if not self.coordinates:
             raise UserError(
                 f"Name the columns of position, as in data.coordinates=[x,y]. {where} has "

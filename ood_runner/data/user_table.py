@@ -1,83 +1,123 @@
-"""A user's own pair of tables."""
+"""A user's own tables, with a column to predict."""
 
-from dataclasses import field
-from pathlib import Path
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from torch import Tensor
 
+from ood_runner import terminal
 from ood_runner.data.classification import ClassificationData, Domains, settings
 from ood_runner.data.missing import find_block
-from ood_runner.data.rows import UNLABELLED, Domain, TensorRows
-from ood_runner.data.tables import MAX_CATEGORIES, fit_inputs, read_table
-from ood_runner.errors import UserError, listing, unknown
-from ood_runner.models.inputs import as_numbers, canonical, find_column, is_missing
+from ood_runner.data.rows import Domain, TensorRows
+from ood_runner.data.tables.domains import TableFiles
+from ood_runner.data.tables.files import require_column
+from ood_runner.data.tables.kinds import counts_rows, fit_inputs
+from ood_runner.data.tables.labels import LEAK_ROWS, Task, fit_label, gives_away
+from ood_runner.errors import UserError
+from ood_runner.models.columns import (
+    NumberColumn,
+    TextColumn,
+    canonical,
+    find_column,
+    is_missing,
+    plain_name,
+)
+from ood_runner.models.inputs import TableInputs
 
 
 @settings(kw_only=True)
-class UserTable(ClassificationData):
-    source: str | None = None
-    target: str | None = None
-    label: str | None = None
-    drop: list[str] = field(default_factory=list)
+class UserTable(ClassificationData, TableFiles):
+    task: Task | None = None
+    group: str | None = None  # rows that share it stay on one side of the validation split
+    sensitive: str | None = None  # its groups are the domains, and their predictions are compared
+
+    def label_column(self, source: pd.DataFrame) -> str:
+        if not self.label:
+            raise UserError(
+                "data=table needs data.label=COLUMN. To weigh two samples that have no label, use "
+                "a ratio estimator such as method=lr."
+            )
+        return require_column(source, self.label, self.places[0])
 
     def read(self, seed: int) -> Domains:
-        if not (self.source and self.target and self.label):
-            raise UserError(
-                "data=table needs data.source=FILE data.target=FILE data.label=COLUMN. To weigh "
-                "two samples that have no label, use a ratio estimator such as method=lr."
+        (source, target), (in_source, in_target) = self.tables(), self.places
+        label = fit_label(source[self.label_column(source)], in_source, self.task)
+        aside = filter(None, (label.name, self.domain, self.group, self.sensitive, *self.drop))
+        unused = [require_column(source, name, in_source) for name in aside]
+        text = [require_column(source, name, in_source) for name in self.text]
+        inputs = fit_inputs(source.drop(columns=unused), in_source, text, self.text_encoder)
+        missing = self.missing or _lacking(target, inputs, in_target)
+        block = find_block(missing, self.missing_share, inputs)
+
+        def of_target(name: str, table: pd.DataFrame, where: str) -> Domain:
+            rows = inputs.encode(block.emptied(table) if block else table, where)
+            return Domain.whole(
+                name, TensorRows(rows), label.of(table, where), bool(label.quantity)
             )
-        source, target = read_table(Path(self.source)), read_table(Path(self.target))
-        label, *dropped = (self._column(source, name) for name in (self.label, *self.drop))
-        features = source.drop(columns=[label, *dropped])
-        if features.columns.empty:
-            raise UserError(f"{self.source} has no column to learn from besides '{label}'.")
-        classes = self._classes(source[label])
-        inputs = fit_inputs(features, self.source)
-        if block := find_block(self.missing, self.missing_share, inputs):
-            target = block.emptied(target)
 
-        def domain(name: str, table: pd.DataFrame, where: str) -> Domain:
-            rows = TensorRows(inputs.encode(table, where))
-            return Domain.whole(name, rows, _labels(table, label, classes, where))
-
-        sources = [domain("source", source, self.source)]
-        return Domains(
-            list(classes.values()), inputs, sources, domain("target", target, self.target)
+        rows, labels = inputs.encode(source, in_source), label.of(source, in_source)
+        _warn_of_columns(source, inputs, rows, labels, in_source)
+        whole = Domain.whole("source", TensorRows(rows), labels, bool(label.quantity))
+        name = self.domains_of(target).iloc[0] if self.one_file else "target"
+        domains = Domains(
+            list(label.classes.values()),
+            inputs,
+            self._sources(whole, source),
+            of_target(name, target, in_target),
+            quantity=label.quantity,
+            missing=missing,
+            groups=self._groups(source),
+            sensitive=self._sensitive(target),
         )
+        if not isinstance(self.target_labelled, str):
+            return domains
+        given = of_target("labelled target", self.table(self.target_labelled), self.target_labelled)
+        return replace(domains, given=given)
 
-    def _column(self, table: pd.DataFrame, name: str) -> str:
-        if (found := find_column(table, name)) is None:
-            raise unknown(f"column of {self.source}", name, table.columns)
-        return found
+    def _sources(self, whole: Domain, table: pd.DataFrame) -> list[Domain]:
+        """When adapting they are pooled: a batch would give the smallest as much as the largest."""
+        column = self.sensitive or (self.domain if self.setting == "generalization" else None)
+        if not column:
+            return [whole]
+        names = self.domains_of(table, column).to_numpy()
+        return [replace(whole.subset(names == name), name=name) for name in sorted(set(names))]
 
-    def _classes(self, cells: pd.Series) -> dict[str, str]:
-        """Each class as it is compared, and as the user most often wrote it."""
-        if len(empty := cells[is_missing(cells)]):
-            raise UserError(
-                f"{self.source}, line {empty.index[0]}: '{cells.name}' is '{empty.iloc[0]}', which "
-                "counts as missing. Every source row needs a label."
+    def _groups(self, table: pd.DataFrame) -> np.ndarray | None:
+        if not self.group:
+            return None
+        cells = table[require_column(table, self.group, self.places[0])]
+        if len(empty := cells[is_missing(cells).to_numpy()]):
+            raise UserError(f"{self.places[0]}, line {empty.index[0]}: '{cells.name}' is empty.")
+        return pd.factorize(canonical(cells))[0]
+
+    def _sensitive(self, target: pd.DataFrame) -> np.ndarray | None:
+        """The target's groups, with −1 where a row has none."""
+        if not (self.sensitive and (column := find_column(target, self.sensitive))):
+            return None
+        return pd.factorize(canonical(target[column]).mask(is_missing(target[column])))[0]
+
+
+def _lacking(target: pd.DataFrame, inputs: TableInputs, where: str) -> tuple[str, ...] | None:
+    present = set(map(plain_name, target.columns))
+    absent = tuple(c.name for c in inputs.columns if plain_name(c.name) not in present)
+    if len(absent) == len(inputs.columns):
+        raise UserError(f"{where} has none of the source's columns. Check its header.")
+    return absent or None
+
+
+def _warn_of_columns(
+    table: pd.DataFrame, inputs: TableInputs, rows: Tensor, labels: np.ndarray, where: str
+) -> None:
+    sample = slice(None, None, max(1, len(rows) // LEAK_ROWS))
+    parts = rows[sample].split([column.width for column in inputs.columns], 1)
+    for column, part in zip(inputs.columns, parts, strict=True):
+        if isinstance(column, NumberColumn) and counts_rows(table[column.name]):
+            terminal.warn(
+                f"{where}: '{column.name}' looks like an identifier. If so, add it to data.drop=."
             )
-        keys = canonical(cells)
-        if keys.nunique() > min(MAX_CATEGORIES, max(20, len(cells) / 2)):
-            raise UserError(
-                f"{self.source}: '{cells.name}' has {keys.nunique()} different values in "
-                f"{len(cells)} rows. data.label must name a column of classes."
+        elif not isinstance(column, TextColumn) and gives_away(part.numpy(), labels[sample]):
+            terminal.warn(
+                f"{where}: '{column.name}' alone gives the label away. If it is not known before "
+                "the label is, add it to data.drop=."
             )
-        spellings = cells.str.strip().groupby(keys).agg(lambda group: group.mode().iloc[0])
-        if as_numbers(spellings).notna().all():
-            spellings = spellings.sort_values(key=as_numbers)
-        return {str(key): name for key, name in spellings.items()}
-
-
-def _labels(table: pd.DataFrame, label: str, classes: dict[str, str], where: str) -> np.ndarray:
-    if (column := find_column(table, label)) is None:
-        return np.full(len(table), UNLABELLED)
-    cells = table[column]
-    codes = pd.Index(list(classes)).get_indexer(pd.Index(canonical(cells)))
-    if len(strangers := cells[(codes < 0) & ~is_missing(cells)]):
-        raise UserError(
-            f"{where}, line {strangers.index[0]}: the class '{strangers.iloc[0]}' is not among the "
-            f"source's ({listing(classes.values())}). Correct it, or empty the cell."
-        )
-    return np.where(codes < 0, UNLABELLED, codes)

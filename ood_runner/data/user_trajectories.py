@@ -1,7 +1,6 @@
 """A user's own measurements of several environments, and of new ones."""
 
 from dataclasses import field
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -12,16 +11,16 @@ from ood_runner.data.classification import Fraction
 from ood_runner.data.dynamics import DynamicsData, Environments, Systems, settings
 from ood_runner.data.long_tables import Frames
 from ood_runner.data.rows import array_digest
-from ood_runner.data.tables import read_table
+from ood_runner.data.tables.files import TableReader
 from ood_runner.errors import UserError, unknown
-from ood_runner.models.inputs import NumberColumn, find_column
+from ood_runner.models.columns import NumberColumn, find_column
 from ood_runner.models.trajectory_inputs import TrajectoryInputs
 
 KEYS = ("environment", "trajectory", "time")
 
 
 @settings(kw_only=True)
-class UserTrajectories(DynamicsData):
+class UserTrajectories(DynamicsData, TableReader):
     source: str | None = None
     target: str | None = None
     environment: str = "environment"
@@ -36,7 +35,7 @@ class UserTrajectories(DynamicsData):
             raise UserError(
                 "data=trajectories needs data.source=FILE, and may have data.target=FILE."
             )
-        table = read_table(Path(self.source))
+        table = self.table(self.source)
         states = self._states(table)
         frames = self._frames(table, states, self.source)
         cuts = [max(1, len(own) - round(self.test * len(own))) for own in frames.rows]
@@ -46,7 +45,7 @@ class UserTrajectories(DynamicsData):
             raise UserError(f"{self.source}: data.parameters needs a value for every environment.")
         new = None
         if self.target:
-            table = read_table(Path(self.target))
+            table = self.table(self.target)
             frames = self._frames(table, states, self.target)
             cuts = [self.adapt_trajectories] * len(frames.rows)
             new = self._environments(table, frames, cuts, inputs, self.target)

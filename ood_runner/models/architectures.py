@@ -1,12 +1,13 @@
 """What `model=` chooses: settings that build an encoder and a head for inputs of a given shape."""
 
 from abc import ABC, abstractmethod
+from dataclasses import fields
 from itertools import pairwise
 from math import prod
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import torch
-from pydantic import Field
+from pydantic import Field, TypeAdapter
 from pydantic.dataclasses import dataclass
 from torch import nn
 
@@ -14,6 +15,7 @@ from ood_runner.errors import Count, Natural, Positive, Share, UserError
 from ood_runner.models import backbones, dinov2
 from ood_runner.models.inputs import ImageInputs, Inputs, SeriesInputs
 from ood_runner.models.layers import RowNorm, ScalePixels, mlp, scorer
+from ood_runner.trust import own_class
 
 Shape = tuple[int, ...]
 
@@ -168,6 +170,34 @@ class Backbone(Architecture):
         return layers
 
 
+@dataclass(frozen=True, kw_only=True)
+class Own(Architecture):
+    """Stands for a user's architecture in a stored file, by its name and settings."""
+
+    target: str
+    settings: dict[str, Any]
+    kind: Literal["own"] = "own"
+
+    @classmethod
+    def of(cls, theirs: Architecture) -> "Own":
+        kind, values = type(theirs), TypeAdapter(type(theirs)).dump_python(theirs, mode="json")
+        shared = {field.name: values[field.name] for field in fields(Architecture)}
+        return cls(target=f"{kind.__module__}.{kind.__name__}", settings=values, **shared)
+
+    @property
+    def theirs(self) -> Architecture:
+        return own_class(self.target, Architecture)(**self.settings)  # type: ignore[type-abstract]
+
+    def encoder(self, inputs: Inputs, shape: Shape, pretrained: bool) -> nn.Module:
+        return self.theirs.encoder(inputs, shape, pretrained)
+
+    def head(self, width: int, classes: int) -> nn.Sequential:
+        return self.theirs.head(width, classes)
+
+    def trunk_cut(self, inputs: Inputs) -> backbones.Cut | None:
+        return self.theirs.trunk_cut(inputs)
+
+
 def output_width(module: nn.Module, shape: Shape) -> int:
     with torch.no_grad():
         width = module.eval()(torch.zeros(1, *shape)).shape[1]
@@ -176,5 +206,5 @@ def output_width(module: nn.Module, shape: Shape) -> int:
 
 
 KnownArchitecture = Annotated[
-    MLP | SeriesNet | ConvNet | GroupNormNet | Backbone, Field(discriminator="kind")
+    MLP | SeriesNet | ConvNet | GroupNormNet | Backbone | Own, Field(discriminator="kind")
 ]

@@ -13,6 +13,7 @@ from torch import Tensor, nn
 from ood_runner.errors import Count
 from ood_runner.models import backbones
 from ood_runner.models.architectures import KnownArchitecture, Shape, output_width
+from ood_runner.models.columns import NumberColumn
 from ood_runner.models.inputs import Inputs
 from ood_runner.models.layers import scorer
 from ood_runner.models.missing import Block, Fill, Imputing, Rule
@@ -28,6 +29,7 @@ class Blueprint:
     block: Block | None = None  # that the rows to classify lack
     missing: Rule | None = None
     generator: tuple[Count, ...] = ()  # hidden widths, where the block's latent is generated
+    quantity: NumberColumn | None = None  # what a regression predicts, in place of classes
 
 
 BLUEPRINT = TypeAdapter(Blueprint)
@@ -40,20 +42,27 @@ def run_trunk(cut: backbones.Cut, images: Tensor) -> Tensor:
 
 
 class ClassPredictor(RowPredictor):
+    """Its answers (rows, width) are class probabilities or, in regression, standardised values."""
+
     classes: tuple[str, ...]
+    quantity: NumberColumn | None
     block: Block | None
 
     @abstractmethod
-    def probabilities(self, rows: Tensor) -> Tensor: ...
+    def answers(self, rows: Tensor) -> Tensor: ...
 
     def predict(self, rows: Tensor) -> dict[str, np.ndarray]:
         with evaluating(self):
-            return prediction_columns(self.probabilities(rows).cpu().numpy(), self.classes)
+            return prediction_columns(self.answers(rows).cpu().numpy(), self.classes, self.quantity)
 
 
-def prediction_columns(probabilities: np.ndarray, classes: Sequence[str]) -> dict[str, np.ndarray]:
-    columns = {f"probability_{name}": probabilities[:, k] for k, name in enumerate(classes)}
-    return {"prediction": np.array(classes, dtype=object)[probabilities.argmax(1)], **columns}
+def prediction_columns(
+    answers: np.ndarray, classes: Sequence[str], quantity: NumberColumn | None
+) -> dict[str, np.ndarray]:
+    if quantity:
+        return {"prediction": quantity.mean + quantity.scale * answers[:, 0].astype(float)}
+    columns = {f"probability_{name}": answers[:, k] for k, name in enumerate(classes)}
+    return {"prediction": np.array(classes, dtype=object)[answers.argmax(1)], **columns}
 
 
 class Classifier(ClassPredictor):
@@ -75,7 +84,8 @@ class Classifier(ClassPredictor):
             widths = [self.width, *blueprint.generator]
             generator = scorer(widths, self.width, architecture.batch_norm)
             self.encoder, self.width = Imputing(self.encoder, generator), 2 * self.width
-        self.head = architecture.head(self.width, len(self.classes))
+        self.quantity, self.outputs = blueprint.quantity, len(self.classes) or 1
+        self.head = architecture.head(self.width, self.outputs)
         if architecture.init_std:
             _draw_normal_weights(self, architecture.init_std)
 
@@ -94,8 +104,11 @@ class Classifier(ClassPredictor):
         rows = self.block.removed(rows) if self.block else rows
         return run_trunk(self.cut, rows).float() if self.cut else rows
 
-    def probabilities(self, rows: Tensor) -> Tensor:
-        return self(self.through_trunk(rows)).softmax(1)
+    def answer(self, logits: Tensor) -> Tensor:
+        return logits if self.quantity else logits.softmax(1)
+
+    def answers(self, rows: Tensor) -> Tensor:
+        return self.answer(self(self.through_trunk(rows)))
 
     def latents(self, chunks: Iterable[Tensor]) -> Tensor:
         device = self.device

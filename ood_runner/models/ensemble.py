@@ -12,6 +12,8 @@ from ood_runner.models.classifier import Classifier, ClassPredictor
 def combine(probabilities: Tensor, coefficients: Tensor) -> Tensor:
     """From (members, rows, classes) to (rows, classes). Coefficients may be negative."""
     scores = torch.einsum("m,mnk->nk", coefficients.to(probabilities), probabilities)
+    if scores.shape[1] == 1:  # a regression
+        return scores
     # Lift rows with a negative score, which keeps the order of their classes.
     scores = scores - scores.min(1, keepdim=True).values.clamp(max=0) + 1e-12
     return scores / scores.sum(1, keepdim=True)
@@ -25,7 +27,7 @@ class Ensemble(ClassPredictor):
         super().__init__()
         self.members: Any = nn.ModuleList(members)
         self.inputs, self.classes = members[0].inputs, members[0].classes
-        self.block = members[0].block
+        self.block, self.quantity = members[0].block, members[0].quantity
         self.register_buffer("coefficients", coefficients.float())
 
     def describe(self) -> dict[str, Any]:
@@ -36,8 +38,8 @@ class Ensemble(ClassPredictor):
         members = [Classifier.rebuild(member) for member in description["members"]]
         return cls(members, torch.zeros(len(members)))
 
-    def probabilities(self, rows: Tensor) -> Tensor:
+    def answers(self, rows: Tensor) -> Tensor:
         one_per_trunk = {member.cut: member for member in self.members}
         activations = {cut: member.through_trunk(rows) for cut, member in one_per_trunk.items()}
-        outputs = [member(activations[member.cut]).softmax(1) for member in self.members]
+        outputs = [member.answer(member(activations[member.cut])) for member in self.members]
         return combine(torch.stack(outputs), self.coefficients)

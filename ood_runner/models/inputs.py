@@ -9,98 +9,15 @@ from PIL import Image
 from pydantic.dataclasses import dataclass
 from torch import Tensor
 
-from ood_runner import terminal
-from ood_runner.errors import Count, Positive, UserError, listing
+from ood_runner.errors import Count, Positive, UserError
+from ood_runner.models.columns import Column, NumberColumn, select_columns
 
-MISSING = ("", "?", "na", "n/a", "#n/a", "nan", "null")
-
-
-def canonical(cells: pd.Series) -> pd.Series:
-    """Cells as they are compared: whatever their letter case, padding, or 1.0 for 1."""
-    codes, distinct = pd.factorize(cells, use_na_sentinel=False)
-    text = pd.Series(["" if pd.isna(value) else str(value) for value in distinct], dtype=str)
-    text = text.str.strip().str.casefold().str.replace(r"^(-?\d+)\.0+$", r"\1", regex=True)
-    return pd.Series(text.to_numpy(object)[codes], cells.index, dtype=object)
-
-
-def as_numbers(cells: pd.Series) -> pd.Series:
-    numbers = pd.to_numeric(cells, errors="coerce").astype(float)
-    return numbers.where(np.isfinite(numbers))
-
-
-def is_missing(cells: pd.Series) -> pd.Series:
-    return canonical(cells).isin(MISSING)
-
-
-def require_numbers(cells: pd.Series, where: str) -> pd.Series:
-    """The cells as numbers, NaN where they are missing."""
-    numbers = as_numbers(cells)
-    doubtful = cells[numbers.isna().to_numpy()]
-    if len(words := doubtful[~is_missing(doubtful).to_numpy()]):
-        raise UserError(
-            f"{where}, line {words.index[0]}: column '{cells.name}' holds numbers, but here it "
-            f"has '{words.iloc[0]}'. Write a plain number with a decimal point, or leave it empty."
-        )
-    return numbers
-
-
-def find_column(table: pd.DataFrame, name: str) -> str | None:
-    wanted = name.strip().casefold()
-    return next((c for c in table.columns if str(c).strip().casefold() == wanted), None)
-
-
-def squeezed(values: np.ndarray, how: str | None) -> np.ndarray:
-    if how is None:
-        return values
-    values = np.nan_to_num(values)
-    return np.sign(values) * (np.log1p if how == "log" else np.sqrt)(np.abs(values))
-
-
-@dataclass(frozen=True)
-class NumberColumn:
-    """Standardised. A missing cell takes the mean, and is flagged if training saw any."""
-
-    name: str
-    mean: float
-    scale: Positive
-    flag_missing: bool = False
-    squeeze: Literal["log", "root"] | None = None  # first, for counts; a missing one is then 0
-
-    @property
-    def width(self) -> int:
-        return 1 + self.flag_missing
-
-    def encode(self, cells: pd.Series, where: str) -> np.ndarray:
-        values = (
-            squeezed(require_numbers(cells, where).to_numpy(), self.squeeze) - self.mean
-        ) / self.scale
-        return np.column_stack([np.nan_to_num(values), np.isnan(values)][: self.width])
-
-
-@dataclass(frozen=True)
-class CategoryColumn:
-    """One-hot. A missing cell, or a category unseen in training, is all zeros."""
-
-    name: str
-    categories: tuple[str, ...]
-
-    @property
-    def width(self) -> int:
-        return len(self.categories)
-
-    def encode(self, cells: pd.Series, where: str) -> np.ndarray:
-        values = canonical(cells)
-        if unseen := sorted(set(values) - {*self.categories, *MISSING}):
-            terminal.warn(
-                f"{where}: column '{self.name}' has values that training did not see, which count "
-                f"as missing: {listing(unseen, 5)}."
-            )
-        return pd.Index(self.categories).get_indexer(pd.Index(values))[:, None] == range(self.width)
+MOST_VALUES = 1 << 30  # of an encoded table
 
 
 @dataclass(frozen=True)
 class TableInputs:
-    columns: tuple[NumberColumn | CategoryColumn, ...]
+    columns: tuple[Column, ...]
     kind: Literal["table"] = "table"
 
     @property
@@ -109,11 +26,17 @@ class TableInputs:
 
     def encode(self, table: pd.DataFrame, where: str) -> Tensor:
         """Columns are matched by name, in any order; others are ignored."""
-        names = {str(name).strip().casefold(): name for name in table.columns}
-        if absent := [c.name for c in self.columns if c.name.casefold() not in names]:
-            raise UserError(f"{where} lacks columns that the model needs: {listing(absent)}.")
-        blocks = [c.encode(table[names[c.name.casefold()]], where) for c in self.columns]
-        return torch.from_numpy(np.concatenate(blocks, axis=1, dtype=np.float32))
+        found = select_columns(table, [column.name for column in self.columns], where)
+        if len(table) * self.shape[0] > MOST_VALUES:
+            raise UserError(
+                f"{where}: {len(table):,} rows of {self.shape[0]:,} encoded values pass the limit "
+                f"of {MOST_VALUES:,}. Leave out columns of many categories with data.drop=."
+            )
+        rows = torch.empty(len(table), *self.shape)
+        places = rows.split([column.width for column in self.columns], 1)
+        for column, cells, place in zip(self.columns, found, places, strict=True):
+            place.copy_(column.features(torch.tensor(column.parse(cells, where))))
+        return rows
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from safetensors.torch import load_file, save_file
 
 from ood_runner.errors import UserError
 from ood_runner.files import atomic
+from ood_runner.models.alignment.aligner import Aligner
 from ood_runner.models.classifier import Classifier
 from ood_runner.models.ensemble import Ensemble
 from ood_runner.models.fields.model import FieldModel
@@ -17,7 +18,7 @@ from ood_runner.models.weigher import Weigher
 
 # A stored file can only choose among these, so one from a stranger runs no code of theirs.
 PREDICTORS: dict[str, type[Predictor]] = {
-    cls.kind: cls for cls in (Classifier, Ensemble, Weigher, Forecaster, FieldModel)
+    cls.kind: cls for cls in (Classifier, Ensemble, Weigher, Forecaster, FieldModel, Aligner)
 }
 
 

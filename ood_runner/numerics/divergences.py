@@ -1,8 +1,17 @@
 """Differentiable gaps between two samples of shape (n, d) and (m, d)."""
 
+from collections.abc import Callable
+from typing import Literal
+
 import torch
 from torch import Tensor
+from torch.nn import functional as F
 
+from ood_runner.numerics.slices import widest_directions
+from ood_runner.numerics.transport import entropic_wasserstein, squared_wasserstein, wasserstein
+
+Gap = Callable[[Tensor, Tensor], Tensor]
+Kind = Literal["marginal", "joint", "conditional"]
 BANDWIDTHS = (0.25, 0.5, 1.0, 2.0, 4.0)  # in mean squared distances of the pooled sample
 
 
@@ -56,3 +65,65 @@ def third_moment_gap(first: Tensor, second: Tensor) -> Tensor:
     a, b = first - first.mean(0), second - second.mean(0)
     within = ((a @ a.T) ** 3).mean() + ((b @ b.T) ** 3).mean()
     return (within - 2 * ((a @ b.T) ** 3).mean()) / first.shape[1] ** 3
+
+
+def _along(first: Tensor, second: Tensor, directions: Tensor) -> Tensor:
+    """The mean over unit directions (d, k) of the W₂² of the projections."""
+    import ot
+
+    return ot.wasserstein_1d(first @ directions, second @ directions, p=2).mean()
+
+
+def sliced_wasserstein(first: Tensor, second: Tensor, slices: int = 128) -> Tensor:
+    """The mean W₂² along random directions, drawn from torch's generator."""
+    directions = torch.randn(first.shape[1], slices, dtype=first.dtype, device=first.device)
+    return _along(first, second, F.normalize(directions, dim=0))
+
+
+def max_sliced_wasserstein(first: Tensor, second: Tensor) -> Tensor:
+    """The W₂² along the direction in which it is largest, as far as a local search finds."""
+    rows = min(len(first), len(second))
+    samples = [sample[:rows].detach().cpu().numpy() for sample in (first, second)]
+    start = torch.randn(first.shape[1], 1).numpy()
+    direction = torch.from_numpy(widest_directions(samples, start, steps=30))
+    return _along(first, second, direction.to(first))
+
+
+def frechet_distance(first: Tensor, second: Tensor) -> Tensor:
+    """‖μ − μ′‖² + tr(Σ + Σ′ − 2(ΣΣ′)^½): the W₂² between Gaussians with the samples' moments.
+
+    With Σ = AᵀA, the root's trace is the nuclear norm of AA′ᵀ, which a singular Σ does not upset.
+    """
+    a, b = ((s - s.mean(0)) / (len(s) - 1) ** 0.5 for s in (first, second))
+    if min(len(a), len(b)) > a.shape[1] and not (a.requires_grad or b.requires_grad):
+        a, b = (torch.linalg.qr(rows, mode="r").R for rows in (a, b))
+    spreads = a.square().sum() + b.square().sum() - 2 * torch.linalg.svdvals(a @ b.T).sum()
+    return (first.mean(0) - second.mean(0)).square().sum() + spreads
+
+
+GAPS: dict[str, Gap] = {
+    "mean": mean_gap,
+    "covariance": covariance_gap,
+    "central_moments": central_moment_discrepancy,
+    "mmd": mmd,
+    "wasserstein_1": wasserstein,
+    "wasserstein": squared_wasserstein,
+    "entropic_wasserstein": entropic_wasserstein,
+    "sliced_wasserstein": sliced_wasserstein,
+    "max_sliced_wasserstein": max_sliced_wasserstein,
+    "frechet": frechet_distance,
+}
+
+
+def labelled_gap(
+    gap: Gap, kind: Kind, first: tuple[Tensor, Tensor], second: tuple[Tensor, Tensor], classes: int
+) -> Tensor:
+    """The gap of P(z), of P(z, y), or the mean gap of P(z | y), for two pairs (rows, labels)."""
+    if kind == "marginal":
+        return gap(first[0], second[0])
+    if kind == "joint":
+        a, b = (torch.cat([z, F.one_hot(y, classes).to(z)], 1) for z, y in (first, second))
+        return gap(a, b)
+    by_class = ((first[0][first[1] == k], second[0][second[1] == k]) for k in range(classes))
+    gaps = [gap(a, b) for a, b in by_class if min(len(a), len(b)) > 1]
+    return torch.stack(gaps).mean() if gaps else 0 * first[0].sum()

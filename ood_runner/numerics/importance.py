@@ -50,17 +50,26 @@ def importance_weighted_aggregation(
             f"and classes; got {source.shape} and {target.shape}."
         )
     n_members, n_rows, n_classes = source.shape
-    if len(source_labels) != n_rows or not np.isin(source_labels, range(n_classes)).all():
+    regression = n_classes == 1
+    if len(source_labels) != n_rows or not (
+        regression or np.isin(source_labels, range(n_classes)).all()
+    ):
         raise UserError(f"Expected {n_rows} source labels from 0 to {n_classes - 1}.")
     usable = np.isfinite(source).all(axis=(1, 2)) & np.isfinite(target).all(axis=(1, 2))
     if not usable.any():
         raise UserError("No member has finite outputs.")
-    on_label = source[:, np.arange(n_rows), source_labels][usable]
-    agreement = _weighted(on_label, weights).mean(axis=1)
     outputs = target[usable].reshape(usable.sum(), -1).astype(float)
     gram = outputs @ outputs.T / target.shape[1]
-    coefficients = np.zeros(n_members)
-    coefficients[usable] = np.linalg.pinv(gram, rtol=cutoff, hermitian=True) @ agreement
+    coefficients, start = np.zeros(n_members), 0.0
+    if regression:
+        # Nothing normalises a value as it does probabilities, so the noise of r would scale every
+        # prediction. The same equations are solved for the step from the plain mean instead.
+        values, start = source[usable, :, 0], 1 / usable.sum()
+        moments = values * (source_labels - values.mean(0))
+    else:
+        moments = source[:, np.arange(n_rows), source_labels][usable]
+    agreement = _weighted(moments, weights).mean(axis=1)
+    coefficients[usable] = start + np.linalg.pinv(gram, rtol=cutoff, hermitian=True) @ agreement
     return coefficients
 
 

@@ -46,3 +46,32 @@ def classification_scores(probabilities: np.ndarray, labels: np.ndarray) -> dict
             roc_auc_score(labels[:, None] == present, probabilities[:, present])
         )
     return scores
+
+
+def errors(answers: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Of answers (..., rows, width): whether each is wrong or, in regression, its squared error."""
+    if labels.dtype.kind == "f":
+        return np.square(answers[..., 0].astype(float) - labels)
+    return answers.argmax(-1) != labels
+
+
+def r2(answers: np.ndarray, labels: np.ndarray) -> float | None:
+    spread = labels.var(dtype=float)
+    return float(1 - errors(answers, labels).mean() / spread) if spread > 0 else None
+
+
+def fairness_gaps(scores: np.ndarray, groups: np.ndarray, labels: np.ndarray) -> dict[str, float]:
+    """The largest difference between two groups in the rate of any prediction: over all rows, and
+    within a true class. A negative group or label is unknown.
+    """
+    predicted = scores.argmax(1)
+
+    def gap(chosen: np.ndarray) -> float:
+        present = np.unique(groups[chosen & (groups >= 0)])
+        rates = [class_shares(predicted[chosen & (groups == g)], scores.shape[1]) for g in present]
+        return float(np.ptp(rates, axis=0).max()) if rates else 0.0
+
+    gaps = {"parity_gap": gap(np.ones(len(groups), bool))}
+    if (labels >= 0).any():
+        gaps["equalised_odds_gap"] = max(gap(labels == k) for k in np.unique(labels[labels >= 0]))
+    return gaps

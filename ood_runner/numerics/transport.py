@@ -1,8 +1,13 @@
-"""Exact optimal transport between two weighted samples, through POT."""
+"""Optimal transport between two samples, through POT."""
+
+from collections.abc import Callable
 
 import numpy as np
 import torch
+from scipy.optimize import linear_sum_assignment
 from torch import Tensor
+
+BLOCK = 500
 
 
 def optimal_plan(
@@ -51,14 +56,60 @@ def wasserstein(
     return distances @ torch.from_numpy(plan[plan.nonzero()]).to(source.dtype).to(source.device)
 
 
-def transport_cost(costs: Tensor) -> Tensor:
+def least_cost(costs: Tensor) -> Tensor:
     """⟨γ, costs⟩ for the optimal γ between uniform masses, differentiable with γ held constant."""
     plain = costs.detach().cpu().double().numpy()
     if not np.isfinite(plain).all():
         return costs.sum() * torch.nan
+    if plain.shape[0] == plain.shape[1]:  # γ is then a permutation, which is quicker to find
+        return costs[linear_sum_assignment(plain)].mean()
     plan = optimal_plan(plain, np.ones(len(plain)), np.ones(plain.shape[1]))
     return (torch.from_numpy(plan).to(costs.dtype).to(costs.device) * costs).sum()
 
 
 def squared_distances(first: Tensor, second: Tensor) -> Tensor:
     return first.square().sum(1)[:, None] + second.square().sum(1) - 2 * first @ second.T
+
+
+def squared_wasserstein(first: Tensor, second: Tensor) -> Tensor:
+    """W₂²."""
+    return least_cost(squared_distances(first, second))
+
+
+def entropic_wasserstein(first: Tensor, second: Tensor, blur: float = 0.05) -> Tensor:
+    """⟨γ, ‖x − y‖²⟩ for Sinkhorn's γ, with ε = `blur` times the mean cost. γ is held constant."""
+    import ot
+
+    costs = squared_distances(first, second)
+    fixed = costs.detach()
+    masses = (fixed.new_full((rows,), 1 / rows) for rows in fixed.shape)
+    epsilon = blur * fixed.mean() + 1e-12
+    plan = ot.sinkhorn(*masses, fixed, epsilon, "sinkhorn_log", 500, 1e-5, warn=False)
+    return (plan * costs).sum()
+
+
+def early_stopped_sinkhorn(first: Tensor, second: Tensor, epsilon: float = 1e-4) -> Tensor:
+    """The "WD" of Inouye's talk. It stops far from convergence, so it is no distance."""
+    costs = squared_distances(first.double(), second.double())
+    log_a, log_b = (-np.log(rows) for rows in costs.shape)
+    u, v = (costs.new_zeros(rows) for rows in costs.shape)
+    for _ in range(100):
+        before = u
+        u = epsilon * (log_a - ((v - costs) / epsilon).logsumexp(1))
+        v = epsilon * (log_b - ((u[:, None] - costs) / epsilon).logsumexp(0))
+        if (u - before).abs().sum() < 0.1:
+            break
+    return (((u[:, None] + v - costs) / epsilon).exp() * costs).sum()
+
+
+def in_blocks(gap: Callable[[Tensor, Tensor], Tensor], first: Tensor, second: Tensor) -> float:
+    """The mean gap between consecutive blocks of `BLOCK` rows, or of as many as both have."""
+    rows = min(len(first), len(second))
+    size = min(BLOCK, rows)
+    blocks = (slice(start, start + size) for start in range(0, rows - size + 1, size))
+    return float(np.mean([float(gap(first[block], second[block])) for block in blocks]))
+
+
+def transport_cost(points: Tensor, moved: Tensor) -> Tensor:
+    """How far a map moves its points: mean ‖x − g(x)‖²."""
+    return (points - moved).square().sum(1).mean()

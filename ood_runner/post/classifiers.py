@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from ood_runner.data.classification import Split
-from ood_runner.data.rows import UNLABELLED
 from ood_runner.errors import UserError
 from ood_runner.models.classifier import Classifier
 from ood_runner.models.storage import load_predictor
@@ -22,15 +22,23 @@ from ood_runner.runs.folder import Results, RunFolder
 class Classifiers:
     """Members with the same target rows. `target_labelled` takes some of those out of the score."""
 
-    def __init__(self, members: Sequence[Member], target_labelled: float | None = None) -> None:
+    def __init__(
+        self, members: Sequence[Member], target_labelled: float | str | None = None
+    ) -> None:
         first = members[0]
         if first.problem != "classification":
-            raise UserError(f"{first.folder.path} is not a classifier. post=dre takes estimators.")
+            raise UserError(
+                f"{first.folder.path} is not a classifier. Stages take classifiers and "
+                "regressions, and post=dre also ratio estimators."
+            )
         self.members, self.data = members, first.data()
         self.split: Split = self.data.split(first.results["seed"])
         first.require_same_data(self.split.fingerprint)
+        self.metric = evaluation.main_metric(self.split)
         self.one_split = all(m.trait("split") == first.trait("split") for m in members)
         self._scored = np.ones(len(self.split.target), bool)
+        if isinstance(target_labelled, str):
+            target_labelled = str(Path(target_labelled).expanduser().absolute())
         if target_labelled and target_labelled != self.data.target_labelled:
             if self.data.target_labelled:
                 raise UserError(
@@ -43,7 +51,7 @@ class Classifiers:
 
     @property
     def labelled(self) -> bool:
-        return bool((self.split.target.labels != UNLABELLED).any())
+        return bool(self.split.target.known.any())
 
     def load(self, member: Member) -> Classifier:
         predictor = load_predictor(member.folder.model_file)
@@ -69,10 +77,13 @@ class Classifiers:
         """Best source validation first, the earliest on ties."""
         if not self.split.validation:
             raise UserError("The members have no validation score: raise data.validation.")
-        return sorted(self.members, key=lambda m: -m.results["metrics"]["source/accuracy"])
+        return sorted(self.members, key=lambda member: -self.source_merit(member))
 
-    def target_accuracy(self, member: Member) -> float:
-        return evaluation.target_accuracy(self.outputs(member).target, self.split)
+    def source_merit(self, member: Member) -> float:
+        return evaluation.merit(member.results["metrics"][f"source/{self.metric}"], self.split)
+
+    def target_score(self, member: Member) -> float:
+        return evaluation.target_score(self.outputs(member).target, self.split)
 
     def conclude(self, outputs: Outputs, folder: RunFolder, used: Sequence[Member]) -> Results:
         """Score and store a stage's outputs, beside those of its members."""
@@ -86,23 +97,25 @@ class Classifiers:
                 "member": member.name,
                 **{key: member.results[key] for key in ("method", "seed", "trial")},
                 "used": any(member is other for other in used),
-                "source/accuracy": member.results["metrics"].get("source/accuracy"),
-                "target/accuracy": self.target_accuracy(member) if self.labelled else None,
+                f"source/{self.metric}": member.results["metrics"].get(f"source/{self.metric}"),
+                f"target/{self.metric}": self.target_score(member) if self.labelled else None,
             }
             for member in self.members
         )
         if self.labelled:
-            metrics["members/mean_target_accuracy"] = float(table["target/accuracy"].mean())
+            metrics[f"members/mean_target_{self.metric}"] = float(
+                table[f"target/{self.metric}"].mean()
+            )
             if self.split.validation:
-                metrics["selected_member/target_accuracy"] = self._selected_accuracy()
+                metrics[f"selected_member/target_{self.metric}"] = self._selected_score()
         write_csv([table], folder.path / "metrics.csv")
         evaluation.store(outputs, split, folder)
         evaluation.draw(outputs, split, folder)
         return {"metrics": metrics, **evaluation.describe(split)}
 
-    def _selected_accuracy(self) -> float:
+    def _selected_score(self) -> float:
         """Of the member that validation picks; across splits, the mean of each split's pick."""
         by_split = defaultdict(list)
         for member in self.ranked():
             by_split[member.trait("split")].append(member)
-        return float(np.mean([self.target_accuracy(best) for best, *_ in by_split.values()]))
+        return float(np.mean([self.target_score(best) for best, *_ in by_split.values()]))

@@ -33,7 +33,11 @@ def discriminator_features(pool: Classifiers, steps: int, device: torch.device) 
         trial=0,
     )
     torch.manual_seed(seed)
-    network = Classifier(replace(member.blueprint, classes=Pair._fields)).to(device).train()
+    network = (
+        Classifier(replace(member.blueprint, classes=Pair._fields, quantity=None))
+        .to(device)
+        .train()
+    )
     optimizer = torch.optim.Adam(network.parameters(), method["lr"], weight_decay=1e-4)
     for step in terminal.track(range(steps), "Discriminator"):
         logits = network(feed.batch(step).all_inputs().to(device))

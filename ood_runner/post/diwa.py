@@ -24,7 +24,7 @@ from ood_runner.runs.folder import Results, RunFolder
 @dataclass(frozen=True, kw_only=True)
 class DiWA(Stage):
     rule: Literal["uniform", "restricted"] = "uniform"
-    target_labelled: Count | Fraction | None = None
+    target_labelled: Count | Fraction | str | None = None
     anchor: Positive = 1.0
     analysis: bool = True
     analysis_rows: Count = 400
@@ -59,14 +59,15 @@ class DiWA(Stage):
         pool = Classifiers(members, self.target_labelled)
         soup = Soup(pool, device)
         used = restricted(soup, pool.ranked()) if self.rule == "restricted" else list(members)
-        extras = analyse(soup, pool, used, folder, self.analysis_rows) if self.analysis else {}
+        studied = self.analysis and not pool.split.quantity  # its measures are of classes
+        extras = analyse(soup, pool, used, folder, self.analysis_rows) if studied else {}
         soup.average(used)
         if soup.split.target_labelled:
             retrain_last_layer(soup.network, soup.split.target_labelled, self.anchor)
         results = pool.conclude(evaluation.Outputs.of(soup.network, soup.split), folder, used)
         if pool.labelled:
-            ensemble = evaluation.target_accuracy(pool.mean_outputs().target, pool.split)
-            results["metrics"]["ensemble/target_accuracy"] = ensemble
+            ensemble = evaluation.target_score(pool.mean_outputs().target, pool.split)
+            results["metrics"][f"ensemble/target_{pool.metric}"] = ensemble
         results["metrics"] |= {"members/averaged": len(used), **extras}
         return soup.network, results | {"rule": self.rule}
 
@@ -74,13 +75,13 @@ class DiWA(Stage):
 def restricted(soup: Soup, ranked: Sequence[Member]) -> list[Member]:
     """Algorithm 5.1: from the best down, keep each that does not lower validation accuracy."""
     used: list[Member] = []
-    best = -1.0
+    best = float("-inf")
     for member in terminal.track(ranked, "Restricted selection"):
         before = snapshot(soup.network)
         soup.add(member, 1 / (len(used) + 1))
         if used:
             soup.settle()
-        score = evaluation.validation_accuracy(soup.network, soup.split)
+        score = evaluation.validation_merit(soup.network, soup.split)
         if score >= best:
             used, best = [*used, member], score
         else:

@@ -11,7 +11,7 @@ from torch.nn import functional as F
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from ood_runner import terminal
-from ood_runner.data.rows import UNLABELLED, Domain
+from ood_runner.data.rows import Domain
 from ood_runner.files import write_json
 from ood_runner.numerics import diversity
 from ood_runner.numerics.flatness import hessian_trace
@@ -60,7 +60,7 @@ class Study:
     def __init__(self, soup: Soup, pool: Classifiers, members: Sequence[Member], rows: int) -> None:
         self.soup, self.members, self.labelled = soup, members, pool.labelled
         target, rng = soup.split.target, np.random.default_rng(0)
-        usable = np.flatnonzero((target.labels != UNLABELLED) | (not self.labelled))
+        usable = np.flatnonzero(target.known | (not self.labelled))
         chosen = rng.permutation(usable)[:rows]
         self.target = target.subset(chosen)
         self.outputs = np.stack([pool.outputs(member).target[chosen] for member in members])
@@ -68,7 +68,7 @@ class Study:
         self.chosen_pairs = [every_pair[n] for n in rng.permutation(len(every_pair))[:PAIRS]]
 
     def _probabilities(self) -> np.ndarray:
-        return evaluation.probabilities(self.soup.network, self.target)
+        return evaluation.answers(self.soup.network, self.target)
 
     def _accuracy(self, probabilities: np.ndarray) -> float:
         return accuracy(probabilities, self.target.labels)

@@ -9,7 +9,7 @@ from ood_runner.batches import Pair
 from ood_runner.errors import UserError
 from ood_runner.methods.comparison.solver import fit_aloud, make_estimator
 from ood_runner.models.ensemble import Ensemble, combine
-from ood_runner.numerics import importance
+from ood_runner.numerics import importance, metrics
 from ood_runner.numerics.ratio_inputs import FEWEST_ROWS
 from ood_runner.numerics.ratio_measures import effective_sample_size, overlap_warning
 from ood_runner.post.classifiers import Classifiers
@@ -45,7 +45,7 @@ def aggregate_classifiers(
     warnings = fit_aloud(estimator, features)
     by_rule = {rule: _weights(estimator, rule, features.source) for rule in estimator.functions_}
     weights = by_rule[estimator.aggregation]
-    labels = np.concatenate([domain.labels for domain in pool.split.validation])
+    labels = evaluation.validation_labels(pool.split)
 
     def iwa(weights: np.ndarray) -> np.ndarray:
         # A few rows cannot say how to correct one member by another: the inverse would only
@@ -57,7 +57,7 @@ def aggregate_classifiers(
 
     coefficients = iwa(weights)
     results = pool.conclude(_combined(outputs, coefficients), folder, members)
-    errors = outputs.validation.argmax(2) != labels
+    errors = metrics.errors(outputs.validation, labels)
     picks = {
         "iwv": int(importance.importance_weighted_risks(errors, weights).argmin()),
         "dev": int(importance.deep_embedded_risks(errors, weights).argmin()),
@@ -65,13 +65,14 @@ def aggregate_classifiers(
     if pool.labelled:
         rivals = {name: outputs.target[index] for name, index in picks.items()}
         rivals["ensemble"] = outputs.target.mean(0)
-        rivals["oracle_member"] = pool.outputs(max(members, key=pool.target_accuracy)).target
+        best = max(members, key=lambda m: evaluation.merit(pool.target_score(m), pool.split))
+        rivals["oracle_member"] = pool.outputs(best).target
         for rule, own in by_rule.items():
             if own.any():
                 rivals[f"rules/{rule}"] = _combined(outputs, iwa(own)).target
         for name, target in rivals.items():
-            accuracy = evaluation.target_accuracy(target, pool.split)
-            results["metrics"][f"{name}/target_accuracy"] = accuracy
+            score = evaluation.target_score(target, pool.split)
+            results["metrics"][f"{name}/target_{pool.metric}"] = score
     results["metrics"]["weights/effective_sample_size"] = effective_sample_size(weights)
     results["metrics"]["weights/mean"] = float(weights.mean())
 
@@ -103,11 +104,11 @@ def choose_by_weights(pool: Classifiers, rule: str) -> Member:
     features = principal_outputs(outputs)
     fit_aloud(estimator, features)
     weights = _weights(estimator, estimator.aggregation, features.source)
-    labels = np.concatenate([domain.labels for domain in pool.split.validation])
+    labels = evaluation.validation_labels(pool.split)
     risks = (
         importance.deep_embedded_risks if rule == "dev" else importance.importance_weighted_risks
     )
-    return pool.members[int(risks(outputs.validation.argmax(2) != labels, weights).argmin())]
+    return pool.members[int(risks(metrics.errors(outputs.validation, labels), weights).argmin())]
 
 
 def principal_outputs(outputs: Outputs) -> Pair:

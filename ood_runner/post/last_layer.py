@@ -32,6 +32,14 @@ def anchored_logistic(
     )
 
 
+def anchored_ridge(
+    inputs: np.ndarray, labels: np.ndarray, start: np.ndarray, anchor: float
+) -> np.ndarray:
+    """The same for half the squared error."""
+    gram = inputs.T @ inputs + anchor * np.square(inputs).mean() * np.eye(inputs.shape[1])
+    return start + np.linalg.solve(gram, inputs.T @ (labels - inputs @ start[0]))
+
+
 def retrain_last_layer(classifier: Classifier, given: Domain, anchor: float) -> None:
     *hidden, last = classifier.head
     assert isinstance(last, torch.nn.Linear)
@@ -39,6 +47,7 @@ def retrain_last_layer(classifier: Classifier, given: Domain, anchor: float) -> 
         features = torch.nn.Sequential(*hidden)(classifier.latents(given.chunks()))
         inputs = F.pad(features, (0, 1), value=1.0).cpu().double().numpy()
         start = torch.column_stack([last.weight, last.bias]).cpu().double().numpy()
-        fitted = torch.from_numpy(anchored_logistic(inputs, given.labels, start, anchor)).float()
+        solve = anchored_ridge if classifier.quantity else anchored_logistic
+        fitted = torch.from_numpy(solve(inputs, given.labels, start, anchor)).float()
         last.weight.copy_(fitted[:, :-1])
         last.bias.copy_(fitted[:, -1])

@@ -13,6 +13,7 @@ from ood_runner.files import digest
 from ood_runner.runs.config import Config, build, essentials, read_config
 from ood_runner.runs.folder import Results, RunFolder
 from ood_runner.runs.sweep import JOB_NUMBER
+from ood_runner.trust import own_class
 
 
 @dataclass(frozen=True)
@@ -61,15 +62,14 @@ class Member:
             raise UserError(f"The data has changed since {self.folder.path} was run.")
 
     def data(self, **changes: Any) -> Any:
-        """The member's data set. A stored config may be a stranger's, so only ours are built."""
+        """The member's data set. A stored config may be a stranger's, so its class is checked."""
         from ood_runner.data.known import DATA_SETS
 
         node = self.config["data"] | changes
         if node.get("_target_") not in DATA_SETS:
-            raise UserError(
-                f"{self.folder.config_file} names the class {node.get('_target_')}. Stages build "
-                "only the data sets that ship with ood-runner."
-            )
+            from ood_runner.data.classification import ClassificationData
+
+            own_class(str(node.get("_target_")), ClassificationData)  # type: ignore[type-abstract]
         return build(node, "data")
 
 

@@ -9,10 +9,9 @@ import torch
 from pydantic.dataclasses import dataclass
 
 from ood_runner.data.classification import domain_rng
-from ood_runner.data.rows import UNLABELLED
 from ood_runner.errors import UserError
 from ood_runner.models.classifier import Classifier
-from ood_runner.numerics.metrics import accuracy
+from ood_runner.numerics.metrics import errors
 from ood_runner.post.classifiers import Classifiers
 from ood_runner.post.dre_classifiers import choose_by_weights
 from ood_runner.post.members import Member
@@ -47,14 +46,12 @@ class Select(Stage):
 def _choose_on_target(pool: Classifiers) -> Member:
     """DomainBed's oracle: choose on a fifth of the target, which then leaves the score."""
     target = pool.split.target
-    labelled = np.flatnonzero(target.labels != UNLABELLED)
+    labelled = np.flatnonzero(target.known)
     rng = domain_rng(pool.members[0].results["seed"], target.name, "validation")
     seen = rng.permutation(labelled)[: int(ORACLE_SHARE * len(labelled))]
     if not len(seen):
         raise UserError("selection=oracle reads the target's labels, and it has fewer than five.")
-    hidden = target.labels.copy()
-    hidden[seen] = UNLABELLED
-    pool.split = replace(pool.split, target=replace(target, labels=hidden))
-    return max(
-        pool.members, key=lambda m: accuracy(pool.outputs(m).target[seen], target.labels[seen])
+    pool.split = replace(pool.split, target=target.without_labels(seen))
+    return min(
+        pool.members, key=lambda m: errors(pool.outputs(m).target[seen], target.labels[seen]).mean()
     )

@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ood_runner.models.columns import NumberColumn
 from ood_runner.report.figures import BLUE, GREEN, ORANGE, figure
 
 MOST_NAMED_CLASSES = 70
@@ -84,3 +85,35 @@ def imputed_latents(folder: Path, true: Tensor, imputed: Tensor, labels: Tensor)
             axes.set(xlabel="principal component 1", ylabel="principal component 2")
         grid[1].sharex(grid[0])
         grid[1].sharey(grid[0])
+
+
+def regression(
+    folder: Path, source: np.ndarray, predicted: np.ndarray, truth: np.ndarray, unit: NumberColumn
+) -> None:
+    """The arrays are standardised, and `truth` is NaN where the target has no label."""
+    source, predicted, truth = (unit.mean + unit.scale * v for v in (source, predicted, truth))
+    with figure(folder / "predictions.png") as axes:
+        for name, values in (("source, true", source), ("target, predicted", predicted)):
+            axes.hist(values, 30, density=True, histtype="step", label=name)
+        axes.set(xlabel=unit.name, ylabel="density")
+        axes.legend(frameon=False)
+    if len(known := np.flatnonzero(~np.isnan(truth))[:5000]):
+        with figure(folder / "predicted_against_true.png", (4.4, 4.2)) as axes:
+            axes.scatter(truth[known], predicted[known], 8, alpha=0.6, linewidths=0)
+            axes.axline((unit.mean, unit.mean), slope=1, color="grey", linewidth=1)
+            axes.set(title="Target", xlabel=f"true {unit.name}", ylabel=f"predicted {unit.name}")
+
+
+def fairness_curve(folder: Path, runs: Sequence[tuple[str, str, Mapping[str, float]]]) -> None:
+    """A line for each family of runs, each given as (family, weight, metrics)."""
+    with figure(folder / "fairness.png", (9, 3.8), 2) as panels:
+        for axes, gap in zip(panels, ("parity_gap", "equalised_odds_gap"), strict=True):
+            for family in dict.fromkeys(run[0] for run in runs):
+                own = [
+                    (m[f"target/{gap}"], m["target/accuracy"], w) for f, w, m in runs if f == family
+                ]
+                axes.plot(*list(zip(*sorted(own), strict=True))[:2], marker="o", label=family)
+                for *place, weight in own:
+                    axes.annotate(weight, place, (4, -9), textcoords="offset points", fontsize=7)
+            axes.set(xlabel=gap.replace("_", " "), ylabel="target accuracy")
+        panels[0].legend(frameon=False, title="labels: method.align_weight", fontsize=8)

@@ -19,15 +19,19 @@ def as_text(cell: object) -> object:
     return f"'{cell}" if risky else cell
 
 
-def stream_csv(parts: Iterable[pd.DataFrame], file: TextIO) -> None:
+def stream_csv(parts: Iterable[pd.DataFrame], file: TextIO) -> int:
+    """Returns the number of rows."""
+    rows = 0
     for number, part in enumerate(parts):
         text = part.select_dtypes(exclude="number")
         safe = part.assign(**{name: text[name].map(as_text) for name in text.columns})
         safe.rename(columns=as_text).to_csv(
             file, index=False, header=not number, lineterminator="\n"
         )
+        rows += len(part)
+    return rows
 
 
-def write_csv(parts: Iterable[pd.DataFrame], path: Path) -> None:
+def write_csv(parts: Iterable[pd.DataFrame], path: Path) -> int:
     with atomic(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
-        stream_csv(parts, file)
+        return stream_csv(parts, file)

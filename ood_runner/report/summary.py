@@ -67,3 +67,20 @@ def show_sweep(jobs: Sequence[JobStatus], path: Path) -> None:
     for job in jobs:
         if job.error:
             terminal.fail(f"job {job.name} ({' '.join(job.overrides)}): {job.error}")
+
+
+def draw_sweep(jobs: Sequence[JobStatus], path: Path) -> None:
+    """Accuracy against the fairness gaps, where the runs have them."""
+    fair = [j for j in jobs if j.results and "target/equalised_odds_gap" in j.results["metrics"]]
+    if len(fair) < 2:
+        return
+    from ood_runner.report.classification_plots import fairness_curve
+
+    common, runs = set.intersection(*(set(job.overrides) for job in fair)), []
+    for job in fair:
+        own = dict(text.partition("=")[::2] for text in job.overrides if text not in common)
+        weight, results = own.pop("method.align_weight", ""), job.results or {}
+        family = " ".join(f"{key}={value}" for key, value in own.items()) or results["method"]
+        runs.append((family, weight, results["metrics"]))
+    fairness_curve(path / "plots", runs)
+    terminal.out.print(f"Accuracy against fairness: {path / 'plots/fairness.png'}", soft_wrap=True)

@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import torch
 from pydantic import TypeAdapter
 from safetensors.torch import load_file, save
@@ -14,16 +13,16 @@ from ood_runner import terminal
 from ood_runner.data.cache import cached
 from ood_runner.data.classification import ClassificationData, Split
 from ood_runner.data.feed import ClassificationFeed
-from ood_runner.data.rows import UNLABELLED, array_digest
+from ood_runner.data.rows import array_digest
 from ood_runner.errors import Count, UserError
 from ood_runner.files import digest
 from ood_runner.methods.classification.base import ClassificationMethod
-from ood_runner.methods.classification.keeping import SWAD, KeepBest, Keeper
 from ood_runner.methods.classification.probe import fit_probe
-from ood_runner.models.architectures import MLP, Architecture
+from ood_runner.methods.keeping import SWAD, KeepBest, Keeper
+from ood_runner.models.architectures import MLP, Architecture, Own
 from ood_runner.models.classifier import Blueprint, Classifier
 from ood_runner.numerics.metrics import class_shares
-from ood_runner.runs import evaluation, missing, transport_analysis
+from ood_runner.runs import evaluation, health, missing, transport_analysis
 from ood_runner.runs.activations import at_cut
 from ood_runner.runs.config import Config, blaming, build
 from ood_runner.runs.folder import Results, RunFolder
@@ -39,6 +38,8 @@ class ClassificationRun:
         self.architecture: Architecture = build(config["model"], "model")
         if not isinstance(self.architecture, Architecture):
             raise UserError(f"model={config['model'].get('name')} is not a classifier.")
+        if not type(self.architecture).__module__.startswith("ood_runner."):
+            self.architecture = Own.of(self.architecture)
         self.data: ClassificationData = build(config["data"], "data")
         self.split = self.data.split(self.run.seed).under(self.schedule.missing)
         self.imputes = "generator" in self.method_node
@@ -47,6 +48,8 @@ class ClassificationRun:
             self.generator = TypeAdapter(tuple[Count, ...]).validate_python(widths)
         self.cut = self.architecture.trunk_cut(self.split.inputs)
         self.fingerprint = self.split.fingerprint
+        own_data = "paths" in config["about"]["data"]
+        self.compares = own_data and self.sees_target and config["method"]["name"] != "label_shift"
 
     @property
     def _learns_from_target(self) -> bool:
@@ -60,6 +63,18 @@ class ClassificationRun:
 
     def check(self) -> None:
         name, feed = self.method_node["name"], self._feed()
+        if (quantity := self.split.quantity) and (
+            self.about.get("needs_classes") or self._learns_from_target
+        ):
+            what = (
+                f"method={name}"
+                if self.about.get("needs_classes")
+                else "method.im or method.refine"
+            )
+            raise UserError(
+                f"{what} needs classes, and '{quantity.name}' is a quantity. Use method=erm, coral "
+                "or dann; or if its values are classes, add data.task=classification."
+            )
         missing.check_rule(name, self.schedule.missing, self.imputes, self.split, bool(self.cut))
         if self._learns_from_target and not self.sees_target:
             key = "im" if self.method_node["im"] else "refine"
@@ -76,7 +91,7 @@ class ClassificationRun:
                 "Selection needs validation rows, and there are none: raise data.validation."
             )
         oracle = self.run.selection == "oracle" or self.about.get("oracle")
-        if oracle and (self.split.target.labels == UNLABELLED).all():
+        if oracle and not self.split.target.known.any():
             raise UserError("An oracle reads the target's labels, and this target has none.")
         # The method checks its own settings when it is made, so make one round a token network.
         token = MLP(hidden=(), head_hidden=self.architecture.head_hidden)
@@ -108,8 +123,8 @@ class ClassificationRun:
     def _blueprint(self) -> Blueprint:
         split = self.split
         shape = split.target.rows.shape
-        lacking = split.block, self.schedule.missing, self.generator
-        return Blueprint(self.architecture, split.inputs, tuple(split.classes), shape, *lacking)  # type: ignore[arg-type]
+        rest = split.block, self.schedule.missing, self.generator, split.quantity
+        return Blueprint(self.architecture, split.inputs, tuple(split.classes), shape, *rest)  # type: ignore[arg-type]
 
     def _feed(self) -> ClassificationFeed:
         schedule = self.schedule
@@ -126,8 +141,8 @@ class ClassificationRun:
     def _method(self, classifier: Classifier, feed: ClassificationFeed) -> ClassificationMethod:
         privileged = {}
         if self.about.get("oracle"):
-            labels = self.split.target.labels
-            shares = class_shares(labels[labels != UNLABELLED], len(self.split.classes))
+            target = self.split.target
+            shares = class_shares(target.labels[target.known], len(self.split.classes))
             privileged["true_proportions"] = torch.from_numpy(shares)
         return build(self.method_node, "method", predictor=classifier, task=feed, **privileged)
 
@@ -167,10 +182,10 @@ class ClassificationRun:
             return [SWAD(loss, schedule.swad_tolerance, **shared)]
         score = None
         if self.run.selection == "validation":
-            score = partial(evaluation.validation_accuracy, split=self.split)
+            score = partial(evaluation.validation_merit, split=self.split)
         elif self.run.selection == "oracle" and self.data.setting == "adaptation":
             # DomainBed's oracle picks a run and never a step, so generalization keeps the last.
-            score = partial(evaluation.oracle_accuracy, split=self.split)
+            score = partial(evaluation.oracle_merit, split=self.split)
         start = round(schedule.average_from * feed.steps) if schedule.average == "ma" else None
         return (
             [KeepBest(score, start, schedule.average_decay, **shared)]
@@ -192,11 +207,12 @@ class ClassificationRun:
         if self.run.selection == "oracle" and self.data.setting == "adaptation":
             for keeper in training.callbacks:
                 if isinstance(keeper, KeepBest):  # what the same run scores without the oracle
-                    metrics["last/target_accuracy"] = keeper.last_score
+                    name = f"last/target_{evaluation.main_metric(self.split)}"
+                    metrics[name] = abs(keeper.last_score)
         evaluation.store(self.outputs, self.split, folder)
         facts = evaluation.describe(self.split)
-        if len({*np.concatenate(self.outputs).argmax(1)}) == 1:
-            terminal.warn("The model gives one class to every row. A penalty may be too heavy.")
+        for doubt in health.doubts(self.outputs, self.split, self.proportions, self.compares):
+            terminal.warn(doubt)
         facts["saw_target"] = self.sees_target
         facts["initialisation"] = digest(self.cut, self.initialisation)
         return method.predictor, {"metrics": metrics, **facts}

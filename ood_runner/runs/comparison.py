@@ -48,7 +48,7 @@ class ComparisonRun:
             fitted.functions_, rule, fitted.held_out_[rule], self.samples, folder
         )
         weigher = Weigher.of(self.samples.inputs, fitted.function_)
-        return weigher, results | {"warnings": solver.warnings}
+        return weigher, results
 
     def draw(self, training: Training, folder: RunFolder) -> None:
         fitted: Any = training.method.estimator

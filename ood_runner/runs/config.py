@@ -33,8 +33,13 @@ def resolve(composed: DictConfig, overrides: list[str]) -> Config:
         search.draw(config, ranges.get(config["search"]["name"], {}), pinned)
         config["search"] = None
     for key in config["about"]["data"].get("paths", ()):
-        if config["data"][key] is not None:
-            config["data"][key] = str(Path(str(config["data"][key])).expanduser().absolute())
+        value = config["data"].get(key)
+        if value is None or (key == "target_labelled" and not isinstance(value, str)):
+            continue
+        path = Path(str(value)).expanduser().absolute()
+        # Beside data.domain, the target may be a value of that column.
+        if not (key == "target" and config["data"].get("domain") and not path.is_file()):
+            config["data"][key] = str(path)
     return config
 
 

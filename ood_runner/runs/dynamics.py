@@ -14,7 +14,7 @@ from ood_runner import terminal
 from ood_runner.data.dynamics import DynamicsData, WindowFeed
 from ood_runner.errors import Count, Positive, Share, UserError
 from ood_runner.files import write_bytes
-from ood_runner.methods.classification.keeping import KeepBest
+from ood_runner.methods.keeping import KeepBest
 from ood_runner.models.adaptation import Adapted, adapt
 from ood_runner.models.contexts import doubts, one_frame_errors
 from ood_runner.models.forecaster import Adaptation, Forecaster, Plan

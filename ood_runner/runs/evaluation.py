@@ -4,39 +4,41 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import torch
 from safetensors.numpy import load_file, save
 from torch import nn
 
 from ood_runner.data.classification import Split
 from ood_runner.data.feed import ClassificationFeed
-from ood_runner.data.rows import UNLABELLED, Domain
+from ood_runner.data.rows import Domain
 from ood_runner.files import write_bytes
 from ood_runner.models.averaging import refresh_batch_norm
 from ood_runner.models.classifier import Classifier, prediction_columns
 from ood_runner.numerics import metrics
+from ood_runner.numerics.losses import row_losses
 from ood_runner.report.spreadsheet import write_csv
 from ood_runner.runs.folder import Results, RunFolder
 
 SETTLING_BATCHES = 20
 
 
-def probabilities(classifier: Classifier, *domains: Domain) -> np.ndarray:
+def answers(classifier: Classifier, *domains: Domain) -> np.ndarray:
     if not domains:
-        return np.empty((0, len(classifier.classes)), np.float32)
+        return np.empty((0, classifier.outputs), np.float32)
     chunks = (chunk for domain in domains for chunk in domain.chunks())
-    return classifier.logits(chunks).softmax(1).numpy()
+    return classifier.answer(classifier.logits(chunks)).numpy()
 
 
 class Outputs(NamedTuple):
-    """Class probabilities on the validation rows, domain after domain, and on the target."""
+    """A classifier's answers on the validation rows, domain after domain, and on the target."""
 
     validation: np.ndarray
     target: np.ndarray
 
     @classmethod
     def of(cls, classifier: Classifier, split: Split) -> "Outputs":
-        on_validation = probabilities(classifier, *split.validation)
-        return cls(on_validation, probabilities(classifier, split.target))
+        on_validation = answers(classifier, *split.validation)
+        return cls(on_validation, answers(classifier, split.target))
 
     @classmethod
     def read(cls, folder: RunFolder) -> "Outputs":
@@ -46,29 +48,51 @@ class Outputs(NamedTuple):
         return all(np.isfinite(values).all() for values in self)
 
 
-def source_accuracy(validation: np.ndarray, split: Split) -> float:
+def main_metric(split: Split) -> str:
+    return "rmse" if split.quantity else "accuracy"
+
+
+def _main_score(answers: np.ndarray, labels: np.ndarray, split: Split) -> float:
+    if split.quantity:
+        return split.quantity.scale * float(metrics.errors(answers, labels).mean()) ** 0.5
+    return metrics.accuracy(answers, labels)
+
+
+def merit(score: float, split: Split) -> float:
+    """A main score, signed so that higher is better."""
+    return -score if split.quantity else score
+
+
+def source_score(validation: np.ndarray, split: Split) -> float:
     """The unweighted mean over the source domains."""
-    parts = np.split(validation, np.cumsum([len(domain) for domain in split.validation]))
-    scores = map(metrics.accuracy, parts, (domain.labels for domain in split.validation))
-    return float(np.mean(list(scores)))
+    parts = np.split(validation, np.cumsum([len(domain) for domain in split.validation])[:-1])
+    pairs = zip(parts, split.validation, strict=True)
+    return float(np.mean([_main_score(part, domain.labels, split) for part, domain in pairs]))
 
 
-def target_accuracy(target: np.ndarray, split: Split) -> float:
-    known = split.target.labels != UNLABELLED
-    return metrics.accuracy(target[known], split.target.labels[known])
+def target_score(target: np.ndarray, split: Split) -> float:
+    known = split.target.known
+    return _main_score(target[known], split.target.labels[known], split)
 
 
-def validation_accuracy(classifier: Classifier, split: Split) -> float:
-    return source_accuracy(probabilities(classifier, *split.validation), split)
+def validation_merit(classifier: Classifier, split: Split) -> float:
+    return merit(source_score(answers(classifier, *split.validation), split), split)
 
 
 def validation_loss(classifier: Classifier, split: Split) -> float:
-    losses = [metrics.log_loss(probabilities(classifier, d), d.labels) for d in split.validation]
-    return float(np.mean(losses))
+    def loss(domain: Domain) -> float:
+        logits = classifier.logits(domain.chunks())
+        return float(row_losses(logits, torch.from_numpy(domain.labels)).mean())
+
+    return float(np.mean(list(map(loss, split.validation))))
 
 
-def oracle_accuracy(classifier: Classifier, split: Split) -> float:
-    return target_accuracy(probabilities(classifier, split.target), split)
+def oracle_merit(classifier: Classifier, split: Split) -> float:
+    return merit(target_score(answers(classifier, split.target), split), split)
+
+
+def validation_labels(split: Split) -> np.ndarray:
+    return np.concatenate([domain.labels for domain in split.validation])
 
 
 def settle_batch_norm(classifier: nn.Module, feed: ClassificationFeed) -> None:
@@ -86,17 +110,41 @@ def score(
     outputs: Outputs, split: Split, proportions: np.ndarray | None = None
 ) -> dict[str, float]:
     """The metrics that can be known: those on the target cover its rows that have a label."""
-    scores = {}
+    scores: dict[str, float | None] = {}
+    known, name = split.target.known, main_metric(split)
+    labels = split.target.labels[known]
     if split.validation:
-        scores["source/accuracy"] = source_accuracy(outputs.validation, split)
-    known = split.target.labels != UNLABELLED
+        scores[f"source/{name}"] = source_score(outputs.validation, split)
     if known.any():
-        labels = split.target.labels[known]
-        on_target = metrics.classification_scores(outputs.target[known], labels)
-        truth = metrics.class_shares(labels, len(split.classes))
-        on_target["proportion_l1"] = float(np.abs(_estimate(outputs, proportions) - truth).sum())
-        scores |= {f"target/{name}": value for name, value in on_target.items()}
-    return scores
+        scores[f"target/{name}"] = target_score(outputs.target, split)
+    if split.quantity:
+        if known.any():
+            scores["target/r2"] = metrics.r2(outputs.target[known], labels)
+        if split.validation:
+            scores["source/r2"] = metrics.r2(outputs.validation, validation_labels(split))
+    else:
+        scores |= _fairness(outputs, split)
+        if known.any():
+            on_target = metrics.classification_scores(outputs.target[known], labels)
+            truth = metrics.class_shares(labels, len(split.classes))
+            on_target["proportion_l1"] = np.abs(_estimate(outputs, proportions) - truth).sum()
+            scores |= {f"target/{name}": value for name, value in on_target.items()}
+    return {name: float(value) for name, value in scores.items() if value is not None}
+
+
+def _fairness(outputs: Outputs, split: Split) -> dict[str, float]:
+    """On the target, and on validation rows so that a weight can be chosen without its labels."""
+    if split.sensitive is None:
+        return {}
+    cases = {"target": (outputs.target, split.sensitive[split.target.index], split.target.labels)}
+    if len(split.validation) > 1:
+        groups = np.repeat(range(len(split.validation)), list(map(len, split.validation)))
+        cases["source"] = outputs.validation, groups, validation_labels(split)
+    return {
+        f"{side}/{name}": gap
+        for side, case in cases.items()
+        for name, gap in metrics.fairness_gaps(*case).items()
+    }
 
 
 def describe(split: Split) -> Results:
@@ -108,7 +156,7 @@ def describe(split: Split) -> Results:
             "train": sum(map(len, split.training_domains)),
             "validation": sum(map(len, split.validation)),
             "target": len(split.target),
-            "scored": int((split.target.labels != UNLABELLED).sum()),
+            "scored": int(split.target.known.sum()),
         },
     }
 
@@ -118,7 +166,7 @@ def store(outputs: Outputs, split: Split, folder: RunFolder) -> None:
     write_bytes(folder.outputs_file, save(arrays))
     index, names = split.target.index, split.target.rows.names
     which = {"file": np.array(names, object)[index]} if names else {"row": index + 1}
-    table = pd.DataFrame(which | prediction_columns(outputs.target, split.classes))
+    table = pd.DataFrame(which | prediction_columns(outputs.target, split.classes, split.quantity))
     write_csv([table], folder.path / "predictions.csv")
 
 
@@ -127,8 +175,12 @@ def draw(
 ) -> None:
     from ood_runner.report import classification_plots as plots
 
-    classes, known = len(split.classes), split.target.labels != UNLABELLED
+    classes, known = len(split.classes), split.target.known
     source_labels = np.concatenate([domain.labels for domain in split.train])
+    if split.quantity:
+        truth = split.target.labels
+        plots.regression(folder.plots, source_labels, outputs.target[:, 0], truth, split.quantity)
+        return
     shares = {
         "source": metrics.class_shares(source_labels, classes),
         "target, estimated": _estimate(outputs, proportions),

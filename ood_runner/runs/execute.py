@@ -51,9 +51,9 @@ def open_problem(config: Config) -> Problem:
 
 def execute(config: Config, path: Path, *, in_sweep: bool) -> Results:
     """Run, or resume from a checkpoint. In a sweep, a finished run is returned as it stands."""
-    started = time.perf_counter()
+    started, worked = time.perf_counter(), time.process_time()
     folder = RunFolder(path)
-    with folder.claimed(wait=in_sweep):
+    with folder.claimed(wait=in_sweep), terminal.collecting() as warnings:
         check_fit(config)
         _refuse_other_run(config, folder, in_sweep)
         with terminal.progress("Reading the data"):
@@ -69,7 +69,9 @@ def execute(config: Config, path: Path, *, in_sweep: bool) -> Results:
         if config["plots"] is None:
             config = config | {"plots": not in_sweep}
         results = _train_and_score(config, problem, folder)
-        folder.finish(results | {"seconds": round(time.perf_counter() - started, 2)})
+        seconds = round(time.perf_counter() - started, 2)
+        times = {"seconds": seconds, "cpu_seconds": round(time.process_time() - worked, 2)}
+        folder.finish(results | {"warnings": warnings} | times)
         return folder.results()
 
 

@@ -12,7 +12,7 @@ from ood_runner import terminal
 from ood_runner.data.fields import Cases, FieldData, FieldFeed
 from ood_runner.errors import Count, Positive, Share, Unsupported, UserError
 from ood_runner.files import write_bytes
-from ood_runner.methods.classification.keeping import KeepBest
+from ood_runner.methods.keeping import KeepBest
 from ood_runner.models.fields.model import NETWORKS, FieldModel
 from ood_runner.models.predictor import evaluating
 from ood_runner.runs import field_evaluation as evaluation

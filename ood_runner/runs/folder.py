@@ -2,6 +2,7 @@
 
 import json
 import platform
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -50,6 +51,11 @@ class RunFolder:
         return self.path / "error.txt"
 
     @property
+    def own_files(self) -> list[Path]:
+        """Those without which it is no run."""
+        return [self.results_file, self.config_file, self.model_file, self.outputs_file]
+
+    @property
     def plots(self) -> Path:
         return self.path / "plots"
 
@@ -82,7 +88,7 @@ class RunFolder:
 
     def finish(self, results: Results) -> None:
         """The last write of a run."""
-        write_json(self.results_file, {"format": FORMAT, **results, "versions": versions()})
+        write_json(self.results_file, {"format": FORMAT, **results, **machine()})
         self.checkpoint_file.unlink(missing_ok=True)
 
     @contextmanager
@@ -108,7 +114,12 @@ class RunFolder:
 
 
 @cache
-def versions() -> dict[str, str]:
+def machine() -> Results:
+    cpus = Path("/proc/cpuinfo")
+    named = re.search(r"model name\s*: (.+)", cpus.read_text()) if cpus.is_file() else None
     libraries = ("torch", "pytorch-lightning", "numpy", "scikit-learn", "pot", "timm")
     ours = {"ood-runner": ood_runner.__version__, "python": platform.python_version()}
-    return ours | {library: version(library) for library in libraries}
+    return {
+        "hardware": named[1] if named else platform.processor() or platform.machine(),
+        "versions": ours | {library: version(library) for library in libraries},
+    }

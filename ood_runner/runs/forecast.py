@@ -9,9 +9,9 @@ from ood_runner.batches import Trajectories
 from ood_runner.data import long_tables
 from ood_runner.errors import UserError
 from ood_runner.models.adaptation import adapt
+from ood_runner.models.columns import find_column
 from ood_runner.models.contexts import doubts, read_contexts
 from ood_runner.models.forecaster import Forecaster
-from ood_runner.models.inputs import find_column
 
 
 def require_enough_frames(model: Forecaster, given: Trajectories, names: list[str]) -> None:
@@ -63,6 +63,7 @@ def forecast_table(model: Forecaster, table: pd.DataFrame, where: str) -> pd.Dat
     for doubt in doubts(model, adapted, given, frames.names):
         terminal.warn(doubt)
     keys = table[[column for key in inputs.keys if (column := find_column(table, key))]]
-    keys = keys.assign(**{keys.columns[-1]: frames.times})
+    if not frames.dates:
+        keys = keys.assign(**{keys.columns[-1]: frames.times})
     contexts = read_contexts(model, adapted).iloc[environment].set_axis(table.index)
     return pd.concat([keys, pd.DataFrame(values, table.index, inputs.columns), contexts], axis=1)

@@ -11,7 +11,7 @@ from ood_runner.data.cache import cached
 from ood_runner.data.classification import Split
 from ood_runner.data.feed import ClassificationFeed
 from ood_runner.data.rows import array_digest
-from ood_runner.errors import UserError
+from ood_runner.errors import UserError, listing
 from ood_runner.models.missing import Fill, Rule
 from ood_runner.models.predictor import evaluating
 from ood_runner.numerics import imputer
@@ -22,9 +22,10 @@ def check_rule(name: str, rule: Rule | None, imputes: bool, split: Split, trunk:
         raise UserError("method.missing=latent belongs to method=imputation, which takes no other.")
     if split.block and not rule:
         raise UserError(
-            f"method={name} needs complete data, and the target lacks a block. Use "
-            "method=imputation, add method.missing=ignore, zero or iterative, or set "
-            "data.missing=null."
+            f"method={name} needs complete data, and the target lacks "
+            f"{listing(split.block.columns, 5) or 'a block'}. Use method=imputation, or add "
+            "method.missing=ignore, zero or iterative. data.drop= leaves a table's columns out, "
+            "and data.missing=null restores what is only withheld."
         )
     if rule and not split.block:
         raise UserError(

@@ -2,6 +2,7 @@
 
 import os
 import re
+from itertools import pairwise
 from pathlib import Path
 
 from hydra.core.config_store import ConfigStore
@@ -11,7 +12,15 @@ from ood_runner.errors import unknown
 from ood_runner.runs.catalogue import options
 
 FOLDER_KEYS = ("hydra.run.dir", "hydra.sweep.dir")
-LIST_KEYS = ("runs", "data.drop", "data.parameters")
+LIST_KEYS = (
+    "runs",
+    "data.drop",
+    "data.parameters",
+    "data.coordinates",
+    "data.values",
+    "data.given",
+    "data.text",
+)
 TEXT_KEYS = (
     "data.source",
     "data.target",
@@ -20,10 +29,31 @@ TEXT_KEYS = (
     "data.environment",
     "data.trajectory",
     "data.time",
+    "data.domain",
+    "data.group",
+    "data.sensitive",
+    "data.sheet",
+    "data.text_encoder",
+    "method.anchor",
+    "frechet_backbone",
 )
 FLAGS_WITH_VALUE = ("-c", "--cfg", "-p", "--package", "-cn", "--config-name")
 FLAGS_WITH_FOLDER = ("-cp", "--config-path", "-cd", "--config-dir")
 SWEEP_FUNCTION = re.compile(r"(choice|range|glob|sort|shuffle)\(.*\)")
+
+
+def own_folder(arguments: list[str]) -> str | None:
+    """That of --config-dir, which may also hold the user's modules."""
+    pairs = pairwise(_split_flags(arguments))
+    return next((value for flag, value in pairs if flag in ("-cd", "--config-dir")), None)
+
+
+def _split_flags(arguments: list[str]) -> list[str]:
+    return [
+        part
+        for text in arguments
+        for part in (text.split("=", 1) if text.startswith("--") else [text])
+    ]
 
 
 def for_hydra(arguments: list[str]) -> list[str]:
@@ -32,7 +62,7 @@ def for_hydra(arguments: list[str]) -> list[str]:
         return arguments
     flags: list[str] = []
     overrides = []
-    for argument in arguments:
+    for argument in _split_flags(arguments):
         if flags and flags[-1] in FLAGS_WITH_FOLDER:
             flags.append(str(Path(argument).expanduser().absolute()))
         elif argument.startswith("-") or (flags and flags[-1] in FLAGS_WITH_VALUE):
@@ -60,19 +90,24 @@ def rewrite(override: str, sweeping: bool = False, own_configs: bool = False) ->
         return f"model={','.join(_model_option(name) for name in value.split(','))}"
     if key in FOLDER_KEYS:
         return f"{key}={_quoted(value, interpolate=True)}"
+    if key == "data.target_labelled" and not re.fullmatch(r"[\d.,e-]+|\w+\(.*\)", value):
+        return f"{key}={_quoted(value)}"
+    if key == "data.missing" and "],[" not in value and (value[0] == "[" or not sweeping):
+        names = ",".join(map(_quoted, items := split_items(value.strip("[]"))))
+        return f"{key}={names}" if len(items) == 1 and value[0] != "[" else f"{key}=[{names}]"
     if key not in (*LIST_KEYS, *TEXT_KEYS) or (sweeping and SWEEP_FUNCTION.fullmatch(value)):
         return override
     literal = os.path.exists(os.path.expanduser(value))  # noqa: PTH110, PTH111  (never raises)
     bracketed = value[0] + value[-1] == "[]" and not literal and key in (*LIST_KEYS, "data.source")
     if bracketed and "],[" in value:
         return override  # a sweep over lists
-    items = [value] if literal else _items(value[1:-1] if bracketed else value)
+    items = [value] if literal else split_items(value[1:-1] if bracketed else value)
     if bracketed or key in LIST_KEYS:
         return f"{key}=[{','.join(map(_quoted, items))}]"
     return f"{key}={','.join(map(_quoted, items if sweeping else [value]))}"
 
 
-def _items(text: str) -> list[str]:
+def split_items(text: str) -> list[str]:
     """Split at the commas outside quotes, and drop the quotes."""
     found = re.findall(r"""\s*(?:'([^']*)'|"([^"]*)"|([^,]+))\s*(?:,|$)""", text)
     return ["".join(forms).strip() for forms in found]

@@ -10,6 +10,7 @@ from pytorch_lightning.loggers import CSVLogger, Logger, WandbLogger
 from ood_runner.errors import checked
 from ood_runner.runs.config import Config, build
 from ood_runner.runs.folder import RunFolder
+from ood_runner.runs.sweep import JOB_NUMBER
 
 
 class CSVTracker:
@@ -47,7 +48,8 @@ class WandbTracker(CSVTracker):
         self.run = wandb.init(
             project=project,
             entity=entity,
-            group=group,
+            group=group
+            or (folder.path.parent.name if (folder.path / JOB_NUMBER).exists() else None),
             name=folder.path.name,
             dir=folder.path,
             config=config,

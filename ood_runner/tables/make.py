@@ -1,19 +1,35 @@
 """`ood table`: run what a table needs, and write it out."""
 
 import re
+import shlex
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
 from ood_runner import terminal
 from ood_runner.errors import UserError
-from ood_runner.report.paper_table import Entry, PaperTable
+from ood_runner.files import write_bytes
+from ood_runner.runs.folder import Results
+from ood_runner.tables.paper_table import Entry, PaperTable, results_page
 from ood_runner.tables.pool import Job, Pool, jobs_of
 from ood_runner.tables.spec import Cell, cells, read_specs
 
+Repeat = list[list[Job]]  # cases, then the members of a stage or one run
+
 
 def make_tables(
-    name: str, *, budget: str, output: Path, seeds: int, only: str, jobs: int, overrides: list[str]
+    name: str,
+    *,
+    budget: str,
+    output: Path,
+    seeds: int,
+    only: str,
+    jobs: int,
+    launcher: str | None,
+    mode: Literal["dry", "collect"] | None,
+    overrides: list[str],
 ) -> bool:
     """Returns whether every run succeeded."""
     if seeds < 1 or jobs < 1:
@@ -24,63 +40,79 @@ def make_tables(
         raise UserError(f"--only {only} is not a regular expression: {error}.") from error
     if not any(found for _, found in chosen.values()):
         raise UserError(f"No cell's 'row | column' matches --only {only}.")
-    pool = Pool(output / "runs", jobs)
+    launching = [text for text in overrides if text.lstrip("+").startswith("hydra.launcher.")]
+    common = [f"budget={budget}", *(text for text in overrides if text not in launching)]
+    pool = Pool(
+        output / "runs", jobs, [f"hydra/launcher={launcher}", *launching] if launcher else []
+    )
+    if mode == "dry":
+        present = (
+            cell for _, found in chosen.values() for cell in found if pool.has_data(cell.cases[0])
+        )
+        for job in dict.fromkeys(job for cell in present for job in _jobs(cell, seeds, common)):
+            print(shlex.join(["ood-run", *job]))
+        return True
     pool.path.mkdir(parents=True, exist_ok=True)
-    common = [f"budget={budget}", *overrides]
+    tables = []
     for key, (spec, found) in chosen.items():
-        plans = [_plan(cell, seeds, common) for cell in found]
-        present = [pool.has_data(plan[0][0][0]) for plan in plans]
-        wanted = (plan for plan, here in zip(plans, present, strict=True) if here)
-        pool.run(job for plan in wanted for repeat in plan for case in repeat for job in case)
-        entries = [
-            _measure(cell, plan, pool, common) if here else _entry(cell, "no data")
-            for cell, plan, here in zip(found, plans, present, strict=True)
-        ]
-        if entries:
-            table = PaperTable(spec.title, spec.note, entries, seeds, common)
+        if mode != "collect":
+            present = (cell for cell in found if pool.has_data(cell.cases[0]))
+            pool.run(job for cell in present for job in _jobs(cell, seeds, common))
+        entries = [_measure(cell, pool, seeds, common, mode == "collect") for cell in found]
+        tables.append(table := PaperTable(spec, key, entries, common))
+        if entries and (mode != "collect" or table.measured):
             table.write(output / f"{key}-{budget}")
-            if spec.along:
-                table.draw(output / f"{key}-{budget}.png", spec.along)
             terminal.out.print(table.markdown(), soft_wrap=True)
+    if name == "all" and not only:
+        write_bytes(output / f"results-{budget}.md", results_page(tables).encode())
     terminal.out.print(f"Saved in {output} as Markdown, CSV and LaTeX", soft_wrap=True)
     for failure in pool.failures.values():
         terminal.fail(failure)
     return not pool.failures
 
 
-Plan = list[list[list[Job]]]  # repeats, then cases, then the members of a stage or one run
+def _repeats(cell: Cell, seeds: int, common: list[str]) -> Iterator[Repeat]:
+    for seed in [f"range({seeds})"] if cell.pooled else range(seeds):
+        yield [jobs_of([*case, f"seed={seed}", *common]) for case in cell.cases]
 
 
-def _plan(cell: Cell, seeds: int, common: list[str]) -> Plan:
-    repeats = [f"range({seeds})"] if cell.pooled else range(seeds)
-    return [[jobs_of([*case, f"seed={seed}", *common]) for case in cell.cases] for seed in repeats]
+def _jobs(cell: Cell, seeds: int, common: list[str]) -> Iterator[Job]:
+    return (job for repeat in _repeats(cell, seeds, common) for case in repeat for job in case)
 
 
-def _entry(cell: Cell, status: str, values: tuple[float, ...] = (), oracle: bool = False) -> Entry:
-    return Entry(
-        cell.row,
-        cell.column,
-        cell.metric,
-        cell.published,
-        status,
-        values,
-        cell.digits,
-        oracle,
-        cell.notation,
+def _measure(cell: Cell, pool: Pool, seeds: int, common: list[str], collecting: bool) -> Entry:
+    """When collecting, of the seeds from 0 on whose runs have all finished."""
+    if collecting and not pool.may_hold(cell.cases[0]):
+        return Entry(cell, "not run")
+    if not collecting and not pool.has_data(cell.cases[0]):
+        return Entry(cell, "no data")
+    settings = [text for text in common if re.match(r"(trainer|budget)[.=]", text)]
+    results: list[Results] = []
+    for repeat in _repeats(cell, seeds, common):
+        jobs = [job for case in repeat for job in case]
+        if collecting and not all(map(pool.finished, jobs)):
+            break
+        if any(pool.folder(job) in pool.failures for job in jobs):
+            return Entry(cell, "failed")
+        for case in repeat:
+            result = pool.results(case, cell.stage + settings if cell.stage else [])
+            if not result or cell.metric not in result["metrics"]:
+                return Entry(cell, "n/a")
+            results.append(result)
+    if not results:
+        return Entry(cell, "not run")
+    scores = np.reshape(
+        [result["metrics"][cell.metric] for result in results], (-1, len(cell.cases))
     )
-
-
-def _measure(cell: Cell, plan: Plan, pool: Pool, overrides: list[str]) -> Entry:
-    settings = [text for text in overrides if re.match(r"(trainer|budget)[.=]", text)]
-    stage = cell.stage + settings if cell.stage else []
-    if any(pool.folder(job) in pool.failures for repeat in plan for case in repeat for job in case):
-        return _entry(cell, "failed")
-    found = [[pool.results(case, stage) for case in repeat] for repeat in plan]
-    results = [result for repeat in found for result in repeat if result]
-    if len(results) < len(plan) * len(cell.cases) or any(
-        cell.metric not in result["metrics"] for result in results
-    ):
-        return _entry(cell, "n/a")
-    scores = np.reshape([result["metrics"][cell.metric] for result in results], (len(plan), -1))
-    oracle = any(result["oracle"] for result in results) and not cell.metric.startswith("last/")
-    return _entry(cell, "measured", tuple(cell.scale * scores.mean(1)), oracle)
+    label_free = cell.metric.startswith("last/")
+    return Entry(
+        cell,
+        "measured",
+        tuple(cell.scale * scores.mean(1)),
+        oracle=any(result["oracle"] for result in results) and not label_free,
+        selection="last" if label_free else results[0].get("stage", results[0]["selection"]),
+        seconds=None
+        if cell.stage
+        else float(np.mean([r.get("cpu_seconds", r["seconds"]) for r in results])),
+        hardware=results[0].get("hardware", ""),
+    )

@@ -8,17 +8,17 @@ from pathlib import Path
 from joblib import Parallel, delayed
 
 from ood_runner import terminal
-from ood_runner.errors import Unsupported, UserError, explain
+from ood_runner.errors import UserError
 from ood_runner.files import digest
 from ood_runner.post.members import Member, group
 from ood_runner.post.stages import apply_stage, build_stages, identity
 from ood_runner.runs.catalogue import read_option
 from ood_runner.runs.compose import compose_run, expand
-from ood_runner.runs.config import Config, build, essentials
+from ood_runner.runs.config import build, essentials
 from ood_runner.runs.devices import main_device
-from ood_runner.runs.execute import execute
 from ood_runner.runs.folder import Results, RunFolder
 from ood_runner.runs.overrides import rewrite
+from ood_runner.tables.launch import attempt, launch
 
 Job = tuple[str, ...]  # overrides
 
@@ -34,15 +34,24 @@ def jobs_of(overrides: Sequence[str]) -> list[Job]:
 
 
 class Pool:
-    def __init__(self, path: Path, workers: int) -> None:
-        self.path, self.workers = path, workers
+    def __init__(self, path: Path, workers: int, launcher: Sequence[str] = ()) -> None:
+        self.path, self.workers, self.launcher = path, workers, launcher
         self.config = cache(compose_run)
         self.failures: dict[Path, str] = {}
         self._checked: set[Path] = set()
 
-    def has_data(self, job: Job) -> bool:
-        data = tuple(text for text in job if text.startswith("data="))
+    def has_data(self, overrides: Sequence[str]) -> bool:
+        data = tuple(text for text in overrides if text.startswith("data="))
         return build(self.config(data)["data"], "data").present()
+
+    def may_hold(self, overrides: Sequence[str]) -> bool:
+        """By the folders' names alone, which spares composing the configs."""
+        given = dict(text.partition("=")[::2] for text in overrides)
+        methods, data = given.get("method", "*").split(","), given.get("data", "*")
+        return any(any(self.path.glob(f"{method}-{data}-*")) for method in methods)
+
+    def finished(self, job: Job) -> bool:
+        return RunFolder(self.folder(job)).finished
 
     def folder(self, job: Job) -> Path:
         config = self.config(job)
@@ -54,12 +63,14 @@ class Pool:
             self.folder(job): job for job in terminal.track(list(dict.fromkeys(jobs)), "Planning")
         }
         todo = {path: job for path, job in todo.items() if path not in self._checked}
-        calls = (
-            delayed(_attempt)(self.config(job), path, self.workers > 1)
-            for path, job in todo.items()
-        )
+        configs = {path: self.config(job) for path, job in todo.items()}
+        if self.launcher:
+            outcomes = launch(configs, self.launcher, self.path.parent / "launches")
+        else:
+            calls = (delayed(attempt)(c, path, self.workers > 1) for path, c in configs.items())
+            outcomes = Parallel(self.workers, return_as="generator_unordered")(calls)
         with terminal.progress("Runs", len(todo)) as advance:
-            for path, error in Parallel(self.workers, return_as="generator_unordered")(calls):
+            for path, error in outcomes:
                 self._checked.add(path)
                 if error:
                     self.failures[path] = f"{' '.join(todo[path])}: {error}"
@@ -84,16 +95,3 @@ class Pool:
         except UserError as error:
             self.failures[folder.path] = f"post={name}: {error}"
             return None
-
-
-def _attempt(config: Config, path: Path, in_worker: bool) -> tuple[Path, str | None]:
-    if in_worker:
-        terminal.quieten_libraries()
-        terminal.hide_bars()
-    try:
-        execute(config, path, in_sweep=True)
-    except Unsupported:
-        pass
-    except Exception as error:  # one failure must not lose the rest of the table
-        return path, explain(error)
-    return path, None

@@ -37,6 +37,7 @@ class TableSpec:
     digits: int = 1
     scientific: bool = False
     note: str = ""
+    comparable: bool = True  # false where the data differs, so that only the order carries over
     along: str = ""  # what the rows' names count: each column is then also drawn as a curve
 
 
@@ -57,7 +58,7 @@ class Cell:
 def read_specs(name: str) -> dict[str, TableSpec]:
     """The table of this name, or all whose names go on from it after an underscore."""
     known = catalogue.options("table")
-    chosen = [option for option in known if f"{option}_".startswith(f"{name}_")]
+    chosen = [option for option in known if name == "all" or f"{option}_".startswith(f"{name}_")]
     if not chosen:
         raise unknown("table", name, sorted({option.split("_")[0] for option in known}) + known)
     with blaming("table"):

@@ -9,8 +9,8 @@ from torch.nn import functional as F
 
 from ood_runner.batches import Batch, Labelled
 from ood_runner.methods.classification.fishr import gradient_variances
-from ood_runner.methods.classification.keeping import SWAD, KeepBest
 from ood_runner.methods.classification.sam import sharpness_aware
+from ood_runner.methods.keeping import SWAD, KeepBest
 
 GENERATOR = torch.Generator().manual_seed(0)
 SOURCES = tuple(

@@ -17,7 +17,8 @@ from ood_runner.data.missing import find_block
 from ood_runner.errors import UserError
 from ood_runner.methods.classification.base import Encoded
 from ood_runner.methods.classification.deep_jdot import joint_transport
-from ood_runner.models.inputs import CountInputs, NumberColumn, SeriesInputs
+from ood_runner.models.columns import NumberColumn
+from ood_runner.models.inputs import CountInputs, SeriesInputs
 from ood_runner.numerics import imputer
 from ood_runner.runs.compose import compose_run
 from ood_runner.runs.execute import open_problem

@@ -4,6 +4,7 @@ import torch
 from scipy.linalg import expm
 from torchdiffeq import odeint
 
+from ood_runner.models.columns import NumberColumn
 from ood_runner.models.fields.base import Layout
 from ood_runner.models.fields.decoder import FourierDecoder
 from ood_runner.models.fields.dino import DINo
@@ -11,7 +12,6 @@ from ood_runner.models.fields.graph import MessagePassing
 from ood_runner.models.fields.implicit import Joined
 from ood_runner.models.fields.inputs import FieldInputs
 from ood_runner.models.fields.latent_ode import LatentODE
-from ood_runner.models.inputs import NumberColumn
 from ood_runner.numerics.ode import Integrator
 
 UNIT = NumberColumn("x", 0, 1)

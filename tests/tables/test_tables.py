@@ -7,6 +7,7 @@ import pytest
 from ood_runner.runs import catalogue
 from ood_runner.runs.compose import compose_run
 from ood_runner.runs.overrides import rewrite
+from ood_runner.tables.paper_table import Entry, PaperTable
 from ood_runner.tables.pool import jobs_of
 from ood_runner.tables.spec import cells, read_specs
 
@@ -60,3 +61,28 @@ def test_a_failed_run_is_no_figure(ood):
     done = ood(*typed, "data.rows=3")
     assert done.code == 1 and "| failed |" in done.out and "too few rows" in done.err
     assert "Did you mean 'ostar'" in ood("table", "ostra").err
+
+
+def test_jobs_are_printed_then_launched_then_collected(ood):
+    made_up.maf_sets()
+    typed = "--budget", "smoke", "--only", r"^(LRMF|AUB) \| POWER"
+    jobs = ood("table", "aub", *typed, "--seeds", "2", "--dry").out.splitlines()
+    assert len(jobs) == 4 and jobs[0] == "ood-run budget=smoke data=power method=lrmf seed=0"
+    assert not Path("outputs").exists()
+    assert ood("table", "aub", *typed, "--seeds", "1", "--launcher", "basic").code == 0
+    shown = ood("table", "aub", "--budget", "smoke", "--collect").out
+    assert len(list(Path("outputs/tables/runs").iterdir())) == 2
+    assert "one seed" in shown and "Not run: 24 of its 28 cells" in shown
+    assert ood("report", "outputs/tables").code == 0
+    assert "-1.19" in Path("outputs/tables/report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(("aub", "reproduced"), [(12.0, True), (14.0, False)])
+def test_a_claim_that_fails_is_said_plainly(aub, reproduced):
+    spec = read_specs("aub")["aub_tabular"]
+    found = cells(spec, r"^(LRMF|AUB) \| MINIBOONE")
+    entries = [
+        Entry(cell, "measured", (value,)) for cell, value in zip(found, (13.0, aub), strict=True)
+    ]
+    text = PaperTable(spec, "aub", entries, ["budget=laptop"]).markdown()
+    assert ("at MINIBOONE, the paper has AUB ahead of LRMF" not in text) == reproduced

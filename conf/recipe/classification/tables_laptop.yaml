@@ -6,8 +6,11 @@ defaults:
 data:
   _target_: ood_runner.data.user_table.UserTable
   validation: 0.1
-  target_labelled: null # rows, or a share, of the target to train on with their labels
-  missing: null # what the target lacks: [columns], first or second
+  task: null # classification or regression, where the label leaves a doubt
+  group: null # a column whose values each stay on one side of the validation split
+  sensitive: null # a column whose groups are to be treated alike
+  target_labelled: null # a file of labelled target rows; or so many, or a share, of the target's
+  missing: null # columns to treat as lacking in the target; those that it does lack need no key
   missing_share: 0.5
 method:
   steps: 400

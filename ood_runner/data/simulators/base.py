@@ -17,7 +17,7 @@ from ood_runner.data.cache import cached
 from ood_runner.data.dynamics import DynamicsData, Environments, Systems, settings
 from ood_runner.errors import Count, UserError
 from ood_runner.files import digest
-from ood_runner.models.inputs import NumberColumn
+from ood_runner.models.columns import NumberColumn
 from ood_runner.models.trajectory_inputs import TrajectoryInputs
 
 LAST_SEED = 2**31 - 1  # test states count down from here

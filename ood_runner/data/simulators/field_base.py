@@ -16,8 +16,8 @@ from ood_runner.data.fields import MOST_VALUES, Cases, FieldData, FieldSets, obs
 from ood_runner.data.simulators import base
 from ood_runner.errors import Count, UserError
 from ood_runner.files import digest
+from ood_runner.models.columns import NumberColumn
 from ood_runner.models.fields.inputs import FieldInputs
-from ood_runner.models.inputs import NumberColumn
 
 TRAINED, WINDOW = 10, 20  # frames within the training horizon, and between two windows' starts
 Side = Annotated[int, Ge(8)]

@@ -9,7 +9,7 @@ from torch import Tensor
 from ood_runner.data.fields import settings
 from ood_runner.data.simulators.field_base import SimulatedField
 from ood_runner.errors import UserError
-from ood_runner.models.inputs import NumberColumn
+from ood_runner.models.columns import NumberColumn
 
 METRE, SECOND = 1 / 6.37122e6, 1 / 3600
 ROTATION, GRAVITY, DEPTH = 7.292e-5 / SECOND, 9.80616 * METRE / SECOND**2, 1e4 * METRE

@@ -14,6 +14,7 @@ from ood_runner.methods.base import Method
 from ood_runner.methods.classification.sam import sharpness_aware
 from ood_runner.models.classifier import Classifier
 from ood_runner.numerics.information import diversity, entropy
+from ood_runner.numerics.losses import row_losses
 
 
 class Encoded(NamedTuple):
@@ -30,8 +31,8 @@ class Encoded(NamedTuple):
         return values.unflatten(0, (self.source_domains, -1))
 
     def risks(self) -> Tensor:
-        """R_e: the mean cross-entropy on each source domain."""
-        return self.by_source(F.cross_entropy(self.logits, self.labels, reduction="none")).mean(1)
+        """R_e: the mean loss on each source domain."""
+        return self.by_source(row_losses(self.logits, self.labels)).mean(1)
 
     def pairs(self, source: Tensor, target: Tensor) -> list[tuple[Tensor, Tensor]]:
         """What to align: the sources with the target or, without one, every two sources."""

@@ -7,14 +7,14 @@ from torch import Tensor
 from ood_runner.errors import Weight, checked
 from ood_runner.methods.classification.base import Encoded
 from ood_runner.methods.classification.penalised import Penalised
-from ood_runner.numerics.transport import squared_distances, transport_cost
+from ood_runner.numerics.transport import least_cost, squared_distances
 
 
 def joint_transport(encoded: Encoded, label_weight: float) -> Tensor:
     """min_γ Σ γ_ij (‖z_i − z_j‖² / width + label_weight · CE(y_i, f(z_j)))."""
     distances = squared_distances(encoded.latents, encoded.target_latents)
     surprise = -encoded.target_logits.log_softmax(1)[:, encoded.labels].T
-    return transport_cost(distances / encoded.latents.shape[1] + label_weight * surprise)
+    return least_cost(distances / encoded.latents.shape[1] + label_weight * surprise)
 
 
 class DeepJDOT(Penalised):

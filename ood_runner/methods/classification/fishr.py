@@ -10,6 +10,7 @@ from torch.nn import functional as F
 from ood_runner.errors import UserError, checked
 from ood_runner.methods.classification.base import Encoded
 from ood_runner.methods.classification.penalised import Penalised
+from ood_runner.numerics.losses import residuals
 
 
 def gradient_variances(encoded: Encoded) -> Tensor:
@@ -17,8 +18,7 @@ def gradient_variances(encoded: Encoded) -> Tensor:
 
     A row's gradient is (softmax − one-hot) ⊗ (latent, 1), so its moments are matrix products.
     """
-    residuals = encoded.logits.softmax(1) - F.one_hot(encoded.labels, encoded.logits.shape[1])
-    errors = encoded.by_source(residuals).mT
+    errors = encoded.by_source(residuals(encoded.logits, encoded.labels)).mT
     inputs = encoded.by_source(F.pad(encoded.latents, (0, 1), value=1.0))
     rows = inputs.shape[1]
     return errors.square() @ inputs.square() / rows - (errors @ inputs / rows).square()
@@ -33,7 +33,7 @@ class Fishr(Penalised):
         if len(self.predictor.head) > 1:
             raise UserError("method=fishr needs a linear head: add model.head_hidden=[].")
         self.smoothing = smoothing
-        shape = self.task.source_domains, len(self.predictor.classes), self.predictor.width + 1
+        shape = self.task.source_domains, self.predictor.outputs, self.predictor.width + 1
         self.register_buffer("running", torch.zeros(shape))
 
     def penalty(self, encoded: Encoded) -> Tensor:

@@ -15,7 +15,7 @@ from ood_runner.methods.classification.dann import reverse_gradient
 from ood_runner.methods.classification.deep_jdot import joint_transport
 from ood_runner.models.layers import scorer
 from ood_runner.models.missing import squash
-from ood_runner.numerics.transport import squared_distances, transport_cost
+from ood_runner.numerics.transport import least_cost, squared_distances
 
 
 class Imputation(ClassificationMethod):
@@ -91,7 +91,7 @@ class Imputation(ClassificationMethod):
         """Eq. 3.5."""
         if self.discriminators:
             return self._confusion(1, true, imputed)
-        return self.ramp * transport_cost(squared_distances(true, imputed) / true.shape[1])
+        return self.ramp * least_cost(squared_distances(true, imputed) / true.shape[1])
 
     def _confusion(self, number: int, first: Tensor, second: Tensor) -> Tensor:
         logits = self.discriminators[number](

@@ -1,10 +1,10 @@
 """Arjovsky et al., Invariant Risk Minimization (IRMv1)."""
 
 from torch import Tensor
-from torch.nn import functional as F
 
 from ood_runner.methods.classification.base import Encoded
 from ood_runner.methods.classification.penalised import Penalised
+from ood_runner.numerics.losses import residuals
 
 
 class IRM(Penalised):
@@ -13,6 +13,7 @@ class IRM(Penalised):
 
         The product of the slopes on the even and the odd rows estimates the square without bias.
         """
-        residuals = encoded.logits.softmax(1) - F.one_hot(encoded.labels, encoded.logits.shape[1])
-        slopes = encoded.by_source((residuals * encoded.logits).sum(1))
+        slopes = encoded.by_source(
+            (residuals(encoded.logits, encoded.labels) * encoded.logits).sum(1)
+        )
         return (slopes[:, ::2].mean(1) * slopes[:, 1::2].mean(1)).mean()

@@ -1,11 +1,11 @@
 """Kumar et al.'s linear probe: fit the head on frozen features before fine-tuning."""
 
 import torch
-from torch.nn import functional as F
 
 from ood_runner import terminal
 from ood_runner.batches import ClassificationTask
 from ood_runner.models.classifier import Classifier
+from ood_runner.numerics.losses import row_losses
 
 
 def fit_probe(classifier: Classifier, task: ClassificationTask, lr: float) -> None:
@@ -15,6 +15,6 @@ def fit_probe(classifier: Classifier, task: ClassificationTask, lr: float) -> No
         latents = classifier.latents([batch.all_inputs()])
         labels = torch.cat([source.labels for source in batch.sources]).to(latents.device)
         optimizer.zero_grad()
-        F.cross_entropy(classifier.head(latents), labels).backward()
+        row_losses(classifier.head(latents), labels).mean().backward()
         optimizer.step()
     optimizer.zero_grad()

@@ -45,6 +45,6 @@ class Solver(Method):
         return None
 
     def training_step(self, batch: Pair, _: int) -> None:
-        self.warnings = fit_aloud(self.estimator, batch)
+        fit_aloud(self.estimator, batch)
         least = min(member["risk"] for member in self.estimator.members_)
         self.record("best_member_risk", torch.tensor(least))

@@ -4,7 +4,7 @@ import numpy as np
 from pydantic.dataclasses import dataclass
 
 from ood_runner.errors import Count, Positive
-from ood_runner.models.inputs import NumberColumn
+from ood_runner.models.columns import NumberColumn
 
 
 @dataclass(frozen=True)

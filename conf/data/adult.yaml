@@ -1,0 +1,17 @@
+# @package _global_
+defaults:
+  - /setting: generalization
+  - /protocol: adult
+  - _self_
+
+about:
+  data:
+    summary: "incomes in the census, for fair classification by data.sensitive"
+    problems: [classification]
+    settings: [generalization, adaptation]
+    several_sources: true
+
+data:
+  name: adult
+  _target_: ood_runner.data.adult.Adult
+  sensitive: sex

@@ -1,0 +1,15 @@
+# @package _global_
+defaults:
+  - table
+  - _self_
+
+about:
+  data:
+    summary: "your own features in .npz files: data.source, data.target"
+    problems: [classification, comparison, alignment]
+    settings: [adaptation, generalization]
+    several_sources: true
+
+data:
+  name: arrays
+  label: y # the array of labels

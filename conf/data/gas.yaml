@@ -1,0 +1,12 @@
+# @package _global_
+defaults:
+  - /protocol: maf
+  - _self_
+about:
+  data:
+    summary: "gas sensors, split in two by the last column"
+    problems: [alignment]
+data:
+  name: gas
+  _target_: ood_runner.data.maf.MAFSet
+  which: gas

@@ -1,0 +1,12 @@
+# @package _global_
+defaults:
+  - /protocol: maf
+  - _self_
+about:
+  data:
+    summary: "particle collisions, split in two by the last column"
+    problems: [alignment]
+data:
+  name: hepmass
+  _target_: ood_runner.data.maf.MAFSet
+  which: hepmass

@@ -1,0 +1,13 @@
+# @package _global_
+defaults:
+  - /protocol: toy_2d
+  - _self_
+about:
+  data:
+    summary: "domains in the plane: data.shape=moons, circles, blobs or gaussians"
+    problems: [alignment]
+data:
+  name: toy_2d
+  _target_: ood_runner.data.toy_clouds.Toy
+  shape: moons
+  domains: 2

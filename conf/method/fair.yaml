@@ -1,0 +1,24 @@
+# @package _global_
+defaults:
+  - /problem: classification
+  - _self_
+
+about:
+  method:
+    summary: aligns the sensitive groups, for demographic parity or equalised odds
+    problem: classification
+    needs: sources
+    needs_classes: true
+
+method:
+  name: fair
+  _target_: ood_runner.methods.classification.fair.Fair
+  align_weight: 6.0
+  measure: sliced_wasserstein # or any other of docs/alignment.md
+  kind: marginal # for demographic parity; conditional for equalised odds; or joint
+  aligned: predictions # or latents
+
+ranges:
+  mild: &own
+    align_weight: {times_between: [0.01, 10]}
+  extreme: *own

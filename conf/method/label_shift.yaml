@@ -1,0 +1,22 @@
+# @package _global_
+defaults:
+  - /problem: classification
+  - _self_
+
+about:
+  method:
+    summary: logistic regression, corrected for moved class proportions where that is safe
+    problem: classification
+    needs: target
+    needs_classes: true
+
+method:
+  name: label_shift
+  _target_: ood_runner.methods.classification.label_shift.LabelShift
+  penalty: 1.0 # 1 / scikit-learn's C
+  cautious: true # false applies the whole correction
+
+ranges:
+  mild: &own
+    penalty: {between: [0.1, 1000]}
+  extreme: *own

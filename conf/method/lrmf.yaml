@@ -1,0 +1,12 @@
+# @package _global_
+defaults:
+  - aub
+  - _self_
+about:
+  method:
+    summary: a flow from one domain onto another, under a learned density
+    problem: alignment
+    needs: target
+method:
+  name: lrmf
+  anchor: last

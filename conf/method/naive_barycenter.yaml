@@ -1,0 +1,17 @@
+# @package _global_
+defaults:
+  - /problem: alignment
+  - _self_
+about:
+  method:
+    summary: aligns each column's marginal alone
+    problem: alignment
+    needs: target
+method:
+  name: naive_barycenter
+  _target_: ood_runner.methods.alignment.iterative.NaiveBarycenter
+  knots: 100
+ranges:
+  mild: &own
+    knots: {one_of: [20, 50, 100, 200]}
+  extreme: *own

@@ -1,0 +1,6 @@
+name: flow
+_target_: ood_runner.models.alignment.networks.Flow
+layers: 5 # of each domain's flow
+density_layers: 10
+hidden: ${shared.hidden}
+stretch: 2.0 # the largest log-scale of a layer

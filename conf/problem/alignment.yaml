@@ -1,0 +1,18 @@
+# @package _global_
+about:
+  runner: ood_runner.runs.alignment.AlignmentRun
+measures: [sliced_wasserstein, mmd] # beside exact transport; docs/alignment.md lists them
+frechet_backbone: null # for images: a timm name, or facebook/dinov2-small
+method:
+  anchor: null # a domain that stays where it is, which makes the aligner a translation
+# Set once by a recipe, for every method that has the key.
+shared:
+  steps: 1500
+  batch_size: 256
+  lr: 3.0e-3
+  weight_decay: 0.0
+  transport_weight: 0.01
+  hidden: [64, 64]
+  layers: 20
+  directions: 30
+  search_steps: 15

@@ -1,0 +1,2 @@
+# @package data
+# For a user's own data class, whose keys no recipe may set.

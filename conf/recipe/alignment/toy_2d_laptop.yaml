@@ -1,0 +1,4 @@
+# @package _global_
+shared:
+  steps: 500
+  layers: 30

@@ -1,0 +1,6 @@
+# @package _global_
+defaults:
+  - /recipe/alignment/smoke
+  - _self_
+data:
+  rows: 200

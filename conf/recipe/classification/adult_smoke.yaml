@@ -1,0 +1,4 @@
+# @package _global_
+defaults:
+  - /recipe/classification/adult_laptop
+  - /recipe/classification/smoke

@@ -1,0 +1,5 @@
+# @package _global_
+model:
+  hidden: []
+method:
+  steps: 1

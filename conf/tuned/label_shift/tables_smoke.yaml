@@ -1,0 +1,3 @@
+# @package _global_
+defaults:
+  - /tuned/label_shift/tables_laptop

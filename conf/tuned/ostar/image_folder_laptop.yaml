@@ -1,0 +1,3 @@
+# @package _global_
+defaults:
+  - /tuned/ostar/photos_adaptation_laptop

@@ -1,0 +1,126 @@
+"""Deciding what each column holds, from the rows that train."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+import torch
+
+from ood_runner import terminal
+from ood_runner.data.rows import TensorRows
+from ood_runner.errors import UserError
+from ood_runner.models import columns as kinds
+from ood_runner.models.columns import Column, NumberColumn, canonical, is_missing
+from ood_runner.models.inputs import TableInputs
+from ood_runner.models.sentences import DEFAULT_ENCODER, embedding_width
+
+MOST_CATEGORIES = 1000
+SAMPLE = 2000
+SENTENCE_WORDS = 4
+DOUBTFUL_DATE = r"\d{1,2}[./-] ?\d{1,2}[./-] ?\d{2,4}\b"
+DOUBTFUL_NUMBER = r"[-+(]?[$€£]?\s?\d[\d\s.']*,[\d.,]+\s?[$€£%)]?$"
+IDENTIFYING = re.compile(r"(^|[\W_])(id|uuid|index|row|key)$|^unnamed: \d+$", re.IGNORECASE)
+
+
+def fit_inputs(
+    table: pd.DataFrame, where: str, text: Sequence[str] = (), encoder: str = DEFAULT_ENCODER
+) -> TableInputs:
+    """Learn each column's kind and scale. One that only names its rows is left out."""
+    found = [_fit_column(table[name], where, name in text, encoder) for name in table.columns]
+    if not (kept := tuple(column for column in found if column)):
+        raise UserError(f"{where} has no column to learn from.")
+    return TableInputs(kept)
+
+
+def sample_of(cells: pd.Series) -> pd.Series:
+    """Cells that are not missing, from all over the column."""
+    sample = cells.iloc[:: max(1, len(cells) // SAMPLE)]
+    sample = sample[~is_missing(sample).to_numpy()]
+    return sample if len(sample) >= 100 else cells[~is_missing(cells).to_numpy()].iloc[:SAMPLE]
+
+
+def holds_numbers(sample: pd.Series) -> bool:
+    written = sample.astype(str).str.match(DOUBTFUL_NUMBER).to_numpy(bool)
+    return sample.empty or (kinds.as_numbers(sample).notna().to_numpy() | written).mean() >= 0.5
+
+
+def holds_dates(sample: pd.Series) -> bool:
+    written = sample.astype(str).str.match(DOUBTFUL_DATE).to_numpy(bool)
+    return (kinds.as_days(sample).notna().to_numpy() | written).mean() > 0.5
+
+
+def _fit_column(cells: pd.Series, where: str, is_text: bool, encoder: str) -> Column | None:
+    name, sample = str(cells.name), sample_of(cells)
+    if not is_text and holds_numbers(sample):
+        numbers = kinds.require_numbers(cells, where)
+        mean, spread = (numbers.mean(), numbers.std(ddof=0)) if len(sample) else (0.0, 0.0)
+        varies = spread > 1e-12 * abs(mean)
+        return NumberColumn(name, float(mean), float(spread) if varies else 1.0, numbers.hasnans)
+    if not is_text and holds_dates(sample):
+        days = kinds.require_days(cells, where).dropna()
+        span, hourly = days.max() - days.min(), (days % 1 > 0).any()
+        cycles = [c for c in (kinds.YEAR, kinds.WEEK, *[1.0] * int(hourly)) if span >= c]
+        return kinds.DateColumn(name, float(days.min()), float(days.max()), tuple(cycles))
+    varied = canonical(sample).nunique() > max(20, len(sample) / 2)
+    if is_text or (varied and sample.astype(str).str.split().str.len().mean() >= SENTENCE_WORDS):
+        return kinds.TextColumn(name, encoder, embedding_width(encoder))
+    values = canonical(cells)
+    counts = values[~values.isin(kinds.MISSING)].value_counts()
+    if len(counts) > max(20, 0.9 * counts.sum()):
+        terminal.warn(
+            f"{where}: '{name}' differs in nearly every row, like an identifier, and is left out. "
+            "Add it to data.drop=, or to data.text= if it is text."
+        )
+        return None
+    if len(counts) > MOST_CATEGORIES:
+        raise UserError(
+            f"{where}: column '{name}' has {len(counts):,} categories, past the limit of "
+            f"{MOST_CATEGORIES:,}. Add it to data.drop=, or to data.text= if it is text."
+        )
+    names = {key: written for key, written in spelt(cells).items() if key not in kinds.MISSING}
+    return kinds.CategoryColumn(name, tuple(names), tuple(names.values()))
+
+
+def spelt(cells: pd.Series) -> dict[str, str]:
+    """Each distinct value, in order, as it is compared and as it is most often written."""
+    written = cells.value_counts().index.to_series().reset_index(drop=True)
+    names = written.astype(str).str.strip().str.replace(r"^(-?\d+)\.0+$", r"\1", regex=True)
+    first = names.set_axis(pd.Index(canonical(written)))
+    first = first[~first.index.duplicated()].sort_index()
+    if kinds.as_numbers(first).notna().all():
+        first = first.sort_values(key=kinds.as_numbers)
+    return {str(key): name for key, name in first.items()}
+
+
+def counts_rows(cells: pd.Series) -> bool:
+    """Whether a column of numbers looks like an identifier."""
+    if cells.dtype.kind == "f" and (cells.iloc[:100] % 1 > 0).any():
+        return False
+    numbers = kinds.as_numbers(cells)
+    if len(cells) < 20 or not ((numbers % 1 == 0).all() and numbers.is_unique):
+        return False
+    dense = numbers.max() - numbers.min() < 2 * len(cells)
+    return dense or numbers.is_monotonic_increasing or bool(IDENTIFYING.search(str(cells.name)))
+
+
+def squeezed_columns(
+    source: np.ndarray, names: list[str], how: Literal["log", "root"]
+) -> tuple[TableInputs, Callable[[np.ndarray], TensorRows]]:
+    """Inputs for columns of counts, scaled by the source's, and their encoding of an array."""
+
+    def squeezed(rows: np.ndarray) -> np.ndarray:
+        return kinds.squeezed(torch.tensor(rows), how).numpy()
+
+    values = squeezed(source)
+    mean, spread = values.mean(0, float), values.std(0, float)
+    scale = np.where(spread > 0, spread, 1.0)
+    columns = (
+        NumberColumn(n, m, s, squeeze=how) for n, m, s in zip(names, mean, scale, strict=True)
+    )
+
+    def encode(rows: np.ndarray) -> TensorRows:
+        return TensorRows(torch.from_numpy((squeezed(rows) - mean) / scale).float())
+
+    return TableInputs(tuple(columns)), encode

@@ -1,0 +1,1 @@
+"""`ood diagnose`: what changed between two tables, and what to do about it."""

@@ -1,0 +1,77 @@
+"""What a plain model would do on the target, judged without its labels."""
+
+from typing import Any
+
+import numpy as np
+from scipy.special import softmax
+
+from ood_runner.batches import Pair
+from ood_runner.data.tables.labels import Label
+from ood_runner.diagnosis.shift import Overlap
+from ood_runner.numerics.label_shift import BELIEVED, Shift, fit_label_shift
+from ood_runner.numerics.ratio_measures import effective_sample_size
+
+LEAST_OVERLAP, LEAST_ROWS = 0.3, 30
+CONFLICT = 0.05
+Facts = dict[str, Any]
+
+
+def outlook(
+    rows: Pair, labels: np.ndarray, label: Label, overlap: Overlap, rng: np.random.Generator
+) -> Facts:
+    if label.quantity:
+        return {"expected": _regression(rows, labels, label.quantity.scale, overlap)}
+    shift = fit_label_shift(rows.source, labels, rows.target, len(label.classes), rng)
+    shares = zip(label.classes.values(), shift.before, shift.estimate, shift.margins, strict=True)
+    return {
+        "proportions": {
+            "moved": shift.beyond_noise,
+            "reliable": not shift.beyond_noise or shift.explained >= BELIEVED,
+            "explained_share": shift.explained,
+            "classes": [
+                {"name": name, "source": float(a), "target": float(b), "margin": float(margin)}
+                for name, a, b, margin in shares
+            ],
+        },
+        "expected": _classification(shift, rows, overlap),
+    }
+
+
+def _weighted(values: np.ndarray, weights: np.ndarray, overlap: Overlap) -> tuple[float, list[str]]:
+    """The mean under the importance weights, and the reasons to doubt it."""
+    usable = ~np.isnan(weights)
+    values, weights = values[usable], weights[usable] + 1e-12
+    doubts = []
+    if overlap.shared < LEAST_OVERLAP:
+        doubts.append("most of the target is unlike any source row")
+    elif effective_sample_size(weights) < LEAST_ROWS:
+        doubts.append(f"under {LEAST_ROWS} source rows stand for the target")
+    return float(np.average(values, weights=weights)), doubts
+
+
+def _classification(shift: Shift, rows: Pair, overlap: Overlap) -> Facts:
+    """The corrected model's held-out accuracy, reweighted to the target."""
+    ratios = 1 + shift.applied * (shift.estimate - shift.before) / shift.before.clip(1e-12)
+    right = (shift.on_source * ratios).argmax(1) == shift.labels
+    estimate, doubts = _weighted(right, overlap.weights[shift.rows], overlap)
+    if shift.beyond_noise and shift.explained >= BELIEVED:  # p(y | x) moved, so weigh by class
+        by_class = (shift.estimate / shift.before.clip(1e-12))[shift.labels] + 1e-12
+        estimate = float(np.average(right, weights=by_class))
+    elif shift.beyond_noise:
+        doubts.append("moved classes and moved inputs cannot be told apart here")
+    confidence = float(softmax(shift.model(rows.target), 1).max(1).mean())
+    if abs(confidence - estimate) > CONFLICT:
+        doubts.append(f"the model's own confidence suggests {confidence:.0%} instead")
+    on_source = float(np.mean(shift.on_source.argmax(1) == shift.labels))
+    found = {"metric": "accuracy", "source": on_source, "target": estimate}
+    return found | {"trusted": not doubts, "doubts": doubts}
+
+
+def _regression(rows: Pair, labels: np.ndarray, scale: float, overlap: Overlap) -> Facts:
+    from sklearn.linear_model import Ridge
+    from sklearn.model_selection import cross_val_predict
+
+    errors = np.square(scale * (cross_val_predict(Ridge(), rows.source, labels) - labels))
+    estimate, doubts = _weighted(errors, overlap.weights, overlap)
+    found = {"metric": "rmse", "source": float(errors.mean() ** 0.5), "target": estimate**0.5}
+    return found | {"trusted": not doubts, "doubts": doubts}

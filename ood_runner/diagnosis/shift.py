@@ -1,0 +1,91 @@
+"""Whether two samples differ, in which columns, and how far they overlap."""
+
+import warnings
+from typing import NamedTuple
+
+import numpy as np
+from scipy import stats
+
+from ood_runner.batches import Pair
+from ood_runner.numerics.ratio_measures import effective_sample_size
+from ood_runner.ratios import SQ
+
+FITTED_ROWS, SCORED_ROWS = 4000, 20_000  # of each sample
+MOST_DIRECTIONS = 64
+LEAST_EXPECTED = 10  # rows of a category in the smaller sample, for the χ² law to hold
+
+
+class Difference(NamedTuple):
+    p_value: float
+    size: float  # from 0 to 1: the largest gap of two CDFs, or total variation
+
+
+def compare_column(source: np.ndarray, target: np.ndarray) -> Difference:
+    """Of values (n,) that are numbers, with NaN for none, or codes; or of embeddings (n, width)."""
+    if source.ndim == 2:
+        return _compare_embeddings(source, target)
+    if source.dtype.kind != "f":
+        return _compare_codes(source, target)
+    gaps = [np.isnan(values) for values in (source, target)]
+    tests = [_compare_codes(*gaps)] if np.concatenate(gaps).any() else []
+    if not (gaps[0].all() or gaps[1].all()):
+        with warnings.catch_warnings(action="ignore"):  # it notes when it falls back to a limit law
+            test = stats.ks_2samp(source[~gaps[0]], target[~gaps[1]])
+        tests.append(Difference(float(test.pvalue), float(test.statistic)))
+    return Difference(min(1.0, len(tests) * min(tests).p_value), max(t.size for t in tests))
+
+
+def _compare_codes(source: np.ndarray, target: np.ndarray) -> Difference:
+    kinds, codes = np.unique(np.concatenate([source, target]), return_inverse=True)
+    counts = np.stack(
+        [np.bincount(c, minlength=len(kinds)) for c in np.split(codes, [len(source)])]
+    )
+    size = float(np.abs(counts[0] / len(source) - counts[1] / len(target)).sum() / 2)
+    rare = counts.sum(0) * min(len(source), len(target)) / len(codes) < LEAST_EXPECTED
+    if rare.all():
+        rare = np.arange(len(kinds)) != counts.sum(0).argmax()
+    table = np.column_stack([counts[:, ~rare], counts[:, rare].sum(1)])
+    table = table[:, table.sum(0) > 0]
+    if table.shape[1] < 2:
+        return Difference(1.0, size)
+    test = stats.fisher_exact if table.shape[1] == 2 else stats.chi2_contingency
+    return Difference(float(test(table).pvalue), size)
+
+
+def _compare_embeddings(source: np.ndarray, target: np.ndarray) -> Difference:
+    """Along the line between the means of the even rows, on the odd ones."""
+    line = target[::2].mean(0) - source[::2].mean(0)
+    return compare_column(source[1::2] @ line, target[1::2] @ line)
+
+
+class Overlap(NamedTuple):
+    p_value: float
+    shared: float  # ∫ min(p, q), as far as the ratio sees
+    effective_share: float  # of the source's rows, once weighted
+    weights: np.ndarray  # of the source's rows; NaN for those that the ratio was fitted on
+
+
+def measure_overlap(rows: Pair, rng: np.random.Generator) -> Overlap:
+    """A ratio is fitted to half of the rows at most, and ranks the others: an exact test."""
+    fitted = [rng.permutation(len(own))[: min(FITTED_ROWS, len(own) // 2)] for own in rows]
+    rest = [
+        np.delete(np.arange(len(own)), seen)[:SCORED_ROWS]
+        for own, seen in zip(rows, fitted, strict=True)
+    ]
+    train, held = ([own[i] for own, i in zip(rows, index, strict=True)] for index in (fitted, rest))
+    if rows.source.shape[1] > MOST_DIRECTIONS:
+        from sklearn.decomposition import PCA
+
+        directions = PCA(min(MOST_DIRECTIONS, sum(map(len, train)) // 4), random_state=0)
+        directions.fit(np.vstack(train))
+        train, held = ([directions.transform(own) for own in part] for part in (train, held))
+    with warnings.catch_warnings(action="ignore"):  # poor overlap is reported in our own words
+        ratio = SQ(widths=(2.0, 0.5), n_splits=2, n_folds=4).fit_samples(*train)
+    on_source, on_target = map(ratio.predict, held)
+    p_value = stats.mannwhitneyu(on_target, on_source, alternative="greater").pvalue
+    # The two errors of the rule "target where β > 1" add up to ∫ min(p, q).
+    shared = min(1.0, float(np.mean(on_source > 1) + np.mean(on_target <= 1)))
+    weights = np.full(len(rows.source), np.nan)
+    weights[rest[0]] = on_source
+    effective = effective_sample_size(on_source) / len(on_source)
+    return Overlap(float(np.nan_to_num(p_value, nan=1.0)), float(shared), effective, weights)

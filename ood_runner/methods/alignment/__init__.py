@@ -1,0 +1,1 @@
+"""Methods that map several domains into one distribution."""

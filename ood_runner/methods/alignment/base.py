@@ -1,0 +1,74 @@
+"""What the aligners that train by gradient share."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+import torch
+from torch import Tensor, nn
+
+from ood_runner.batches import Cloud
+from ood_runner.errors import Positive, Share, Weight, checked
+from ood_runner.methods.base import Method
+from ood_runner.methods.optimizers import warm_cosine
+from ood_runner.models.alignment.aligner import Aligner
+from ood_runner.numerics.jensen_shannon import alignment_upper_bound
+from ood_runner.numerics.transport import transport_cost
+
+LARGEST_GRADIENT = 10.0
+
+
+class AlignmentMethod(Method):
+    several_devices = False
+    learned_density: ClassVar[bool] = False  # Q is a flow
+    standard_density: ClassVar[bool] = False  # Q is N(0, I); if neither, a Gaussian is fitted after
+    needs_inverse: ClassVar[bool] = True
+    predictor: Aligner
+
+
+class Trained(AlignmentMethod):
+    @checked
+    def __init__(
+        self,
+        predictor: Aligner,
+        task: Any,
+        *,
+        lr: Positive = 1e-3,
+        betas: tuple[Share, Share] = (0.9, 0.999),
+        weight_decay: Weight = 0.0,
+        transport_weight: Weight = 0.0,
+    ) -> None:
+        super().__init__(task.steps)
+        self.predictor, self.transport_weight = predictor, transport_weight
+        self.lr, self.betas, self.weight_decay = lr, betas, weight_decay
+        self.critics: Any = nn.ModuleList()
+
+    def configure_optimizers(self) -> Any:
+        return [
+            torch.optim.AdamW(
+                part.parameters(), self.lr, self.betas, weight_decay=self.weight_decay, fused=True
+            )
+            for part in (self.predictor, self.critics)
+            if list(part.parameters())
+        ]
+
+    def descend(self, loss: Tensor, critics: bool = False) -> None:
+        optimizer = self.optimizer(int(critics))
+        (group,) = optimizer.param_groups
+        group["lr"] = self.lr * warm_cosine(self.step, self.steps)
+        self.find_gradients(optimizer, self.record("critic_loss" if critics else "loss", loss))
+        nn.utils.clip_grad_norm_(group["params"], LARGEST_GRADIENT, foreach=True)
+        optimizer.step()
+
+    def to_shared(self, batch: Sequence[Cloud]) -> tuple[list[Tensor], list[Tensor]]:
+        mapped = [self.predictor.maps(c.points, d, c.context) for d, c in enumerate(batch)]
+        return [shared for shared, _ in mapped], [volume for _, volume in mapped]
+
+    def upper_bound(
+        self, batch: Sequence[Cloud], shared: list[Tensor], volumes: list[Tensor]
+    ) -> Tensor:
+        pooled = self.predictor.density(torch.cat(shared), torch.cat([c.context for c in batch]))
+        return self.record("aub", alignment_upper_bound(pooled.chunk(len(batch)), volumes))
+
+    def transport(self, batch: Sequence[Cloud], shared: list[Tensor]) -> Tensor:
+        cost = transport_cost(torch.cat([cloud.points for cloud in batch]), torch.cat(shared))
+        return self.transport_weight * self.record("transport_cost", cost)

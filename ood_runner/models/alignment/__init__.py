@@ -1,0 +1,1 @@
+"""Aligners: a map for each domain into one shared space."""

@@ -1,0 +1,217 @@
+"""What a table's column holds, and how it becomes numbers.
+
+A column is read in two steps: `parse` turns cells into an array, and `features` is the arithmetic,
+in torch so that it can be exported.
+"""
+
+from collections.abc import Sequence
+from typing import Literal
+from unicodedata import normalize
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import torch
+from pydantic.dataclasses import dataclass
+from torch import Tensor
+
+from ood_runner import terminal
+from ood_runner.errors import Count, Positive, UserError, listing
+
+MISSING = ("", "?", "na", "n/a", "#n/a", "nan", "null", "nat")
+NUMBER_HINT = (
+    "Correct or empty the cell. If the numbers have commas, say which mark is the decimal one: "
+    "data.decimal=comma or point (--decimal, for ood)."
+)
+DATE_HINT = (
+    "Write dates as 2024-12-31, or say how they are ordered: data.dates=day_first or month_first "
+    "(--dates, for ood)."
+)
+YEAR, WEEK = 365.2425, 7.0
+
+
+def canonical(cells: pd.Series) -> pd.Series:
+    """Cells as they are compared: whatever their letter case, padding, or 1.0 for 1."""
+    codes, distinct = pd.factorize(cells, use_na_sentinel=False)
+    text = pd.Series(["" if pd.isna(value) else str(value) for value in distinct], dtype=str)
+    text = text.str.strip().str.normalize("NFC").str.casefold()
+    text = text.str.replace(r"^(-?\d+)\.0+$", r"\1", regex=True)
+    return pd.Series(text.to_numpy(object)[codes], cells.index, dtype=object)
+
+
+def is_missing(cells: pd.Series) -> pd.Series:
+    return cells.isna() if cells.dtype.kind in "fiu" else canonical(cells).isin(MISSING)
+
+
+def as_numbers(cells: pd.Series) -> pd.Series:
+    """NaN for whatever is not a finite number."""
+    if cells.dtype.kind in "Mm":
+        return pd.Series(np.nan, cells.index)
+    try:
+        values = pa.array(cells).cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
+    except pa.ArrowException:
+        codes, distinct = pd.factorize(cells, use_na_sentinel=False)
+        values = pd.to_numeric(pd.Series(distinct, dtype=object), "coerce").to_numpy(float)[codes]
+    return pd.Series(np.where(np.isfinite(values), values, np.nan), cells.index, name=cells.name)
+
+
+def as_days(cells: pd.Series) -> pd.Series:
+    """Days since 1970, and NaN for whatever is not a date in ISO's order."""
+    if cells.dtype.kind != "M":
+        text = cells.astype("string").str.strip()
+        cells = text.where(text.str.match(r"\d{4}-\d").fillna(False))
+    moments = pd.to_datetime(cells, format="ISO8601", errors="coerce", utc=True)
+    return (moments - pd.Timestamp(0, tz="UTC").as_unit("s")) / pd.Timedelta(days=1)
+
+
+def _refuse_strays(cells: pd.Series, parsed: pd.Series, where: str, kind: str, hint: str) -> None:
+    doubtful = cells[parsed.isna().to_numpy()]
+    if len(words := doubtful[doubtful.notna() & ~canonical(doubtful).isin(MISSING).to_numpy()]):
+        raise UserError(
+            f"{where}, line {words.index[0]}: column '{cells.name}' holds {kind}, but here it has "
+            f"'{words.iloc[0]}'. {hint}"
+        )
+
+
+def require_numbers(cells: pd.Series, where: str) -> pd.Series:
+    """The cells as numbers, NaN where they are missing."""
+    numbers = as_numbers(cells)
+    _refuse_strays(cells, numbers, where, "numbers", NUMBER_HINT)
+    return numbers
+
+
+def require_days(cells: pd.Series, where: str) -> pd.Series:
+    days = as_days(cells)
+    _refuse_strays(cells, days, where, "dates", DATE_HINT)
+    return days
+
+
+def plain_name(name: object) -> str:
+    return " ".join(normalize("NFC", str(name)).casefold().split())
+
+
+def find_column(table: pd.DataFrame, name: str) -> str | None:
+    wanted = plain_name(name)
+    return next((column for column in table.columns if plain_name(column) == wanted), None)
+
+
+def select_columns(table: pd.DataFrame, names: Sequence[str], where: str) -> list[pd.Series]:
+    """By name, in any order and letter case."""
+    places = {plain_name(name): place for place, name in enumerate(table.columns)}
+    if len(places) < len(table.columns):
+        raise UserError(f"{where} has two columns of one name.")
+    if absent := [name for name in names if plain_name(name) not in places]:
+        raise UserError(f"{where} lacks columns that the model needs: {listing(absent)}.")
+    return [table.iloc[:, places[plain_name(name)]] for name in names]
+
+
+def squeezed(values: Tensor, how: str | None) -> Tensor:
+    if how is None:
+        return values
+    values = torch.where(values.isnan(), 0, values)
+    return values.sign() * (values.abs().log1p() if how == "log" else values.abs().sqrt())
+
+
+@dataclass(frozen=True)
+class NumberColumn:
+    """Standardised. A missing cell takes the mean, and is flagged if training saw any."""
+
+    name: str
+    mean: float
+    scale: Positive
+    flag_missing: bool = False
+    squeeze: Literal["log", "root"] | None = None  # first, for counts; a missing one is then 0
+
+    @property
+    def width(self) -> int:
+        return 1 + self.flag_missing
+
+    def parse(self, cells: pd.Series, where: str) -> np.ndarray:
+        return require_numbers(cells, where).to_numpy()
+
+    def features(self, values: Tensor) -> Tensor:
+        values = (squeezed(values, self.squeeze) - self.mean) / self.scale
+        parts = [torch.where(values.isnan(), 0, values).float(), values.isnan().float()]
+        return torch.stack(parts[: self.width], 1)
+
+
+@dataclass(frozen=True)
+class DateColumn:
+    """The place between training's first and last day, and the phase in each cycle.
+
+    A later date counts as the last: a target's dates usually lie beyond the source's, where a
+    trend would be pure extrapolation.
+    """
+
+    name: str
+    first: float
+    last: float
+    cycles: tuple[Positive, ...]  # in days
+
+    @property
+    def width(self) -> int:
+        return 1 + 2 * len(self.cycles)
+
+    def parse(self, cells: pd.Series, where: str) -> np.ndarray:
+        return require_days(cells, where).to_numpy(float)
+
+    def features(self, days: Tensor) -> Tensor:
+        place = (days - (self.first + self.last) / 2) / (self.last - self.first or 1.0)
+        angles = [(2 * np.pi * (days / c - (days / c).floor())).float() for c in self.cycles]
+        waves = [wave for angle in angles for wave in (angle.sin(), angle.cos())]
+        parts = torch.stack([3 * place.float().clamp(-0.5, 0.5), *waves], 1)
+        return torch.where(days.isnan()[:, None], 0, parts)
+
+
+@dataclass(frozen=True)
+class CategoryColumn:
+    """One-hot. A missing cell, or a category unseen in training, is all zeros."""
+
+    name: str
+    categories: tuple[str, ...]
+    spellings: tuple[str, ...] = ()  # as each was most often written
+
+    @property
+    def width(self) -> int:
+        return len(self.categories)
+
+    def parse(self, cells: pd.Series, where: str) -> np.ndarray:
+        values = canonical(cells)
+        if unseen := sorted(set(values) - {*self.categories, *MISSING}):
+            terminal.warn(
+                f"{where}: column '{self.name}' has values that training did not see, which count "
+                f"as missing: {listing(unseen, 5)}."
+            )
+        return pd.Index(self.categories).get_indexer(pd.Index(values))
+
+    def require_known(self, cells: pd.Series, where: str) -> None:
+        if len(odd := cells[~canonical(cells).isin(self.categories).to_numpy()]):
+            raise UserError(
+                f"{where}, line {odd.index[0]}: '{self.name}' is '{odd.iloc[0]}', and must be one "
+                f"of {listing(self.categories)}."
+            )
+
+    def features(self, codes: Tensor) -> Tensor:
+        return (codes[:, None] == torch.arange(self.width)).float()
+
+
+@dataclass(frozen=True)
+class TextColumn:
+    """A pretrained encoder's embedding, of length 1. A missing cell is the empty text."""
+
+    name: str
+    encoder: str
+    width: Count
+
+    def parse(self, cells: pd.Series, where: str) -> np.ndarray:
+        from ood_runner.models.sentences import embed
+
+        text = cells.astype(str).str.strip().where(~is_missing(cells).to_numpy(), "")
+        codes, distinct = pd.factorize(text)
+        return embed(list(distinct), self.encoder)[codes]
+
+    def features(self, embeddings: Tensor) -> Tensor:
+        return embeddings * self.width**0.5
+
+
+Column = NumberColumn | CategoryColumn | DateColumn | TextColumn

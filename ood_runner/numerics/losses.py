@@ -1,0 +1,18 @@
+"""The loss of outputs (rows, width) on class numbers or, where labels are floats, on values."""
+
+from torch import Tensor
+from torch.nn import functional as F
+
+
+def row_losses(outputs: Tensor, labels: Tensor) -> Tensor:
+    """Cross-entropy, or half the squared error."""
+    if labels.is_floating_point():
+        return (outputs[:, 0] - labels).square() / 2
+    return F.cross_entropy(outputs, labels, reduction="none")
+
+
+def residuals(outputs: Tensor, labels: Tensor) -> Tensor:
+    """The gradient of a row's loss in its outputs."""
+    if labels.is_floating_point():
+        return outputs - labels[:, None]
+    return outputs.softmax(1) - F.one_hot(labels, outputs.shape[1])

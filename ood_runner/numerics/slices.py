@@ -1,0 +1,55 @@
+"""One-dimensional views of several samples: the directions in which they differ, and quantiles."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+MOMENTUM = 0.7
+LEAST_STEP = 1e-3  # between two knots, in mean steps; it bounds the slope where values tie
+
+
+def polar(matrix: np.ndarray) -> np.ndarray:
+    """The nearest matrix with orthonormal columns."""
+    left, _, right = np.linalg.svd(matrix, full_matrices=False)
+    return left @ right
+
+
+def sliced_gradient(samples: Sequence[np.ndarray], directions: np.ndarray) -> np.ndarray:
+    """Up to a factor, ∂D/∂W for D = Σ_j ‖sort(X_j W) − their mean‖², with equally long samples."""
+    projected = np.stack([directions.T @ sample.T for sample in samples])
+    order = projected.argsort(axis=2)
+    ranked = np.take_along_axis(projected, order, 2)
+    np.put_along_axis(projected, order, ranked - ranked.mean(0), 2)
+    return np.sum([gaps @ sample for gaps, sample in zip(projected, samples, strict=True)], 0).T
+
+
+def widest_directions(samples: Sequence[np.ndarray], start: np.ndarray, steps: int) -> np.ndarray:
+    """Orthonormal W (d, k) that raises D, by normalised steps with momentum from `start`."""
+    directions = polar(start).astype(samples[0].dtype)
+    velocity = np.zeros_like(directions)
+    for step in range(steps):
+        gradient = sliced_gradient(samples, directions)
+        inner = directions.T @ gradient
+        gradient = gradient - directions @ (inner + inner.T) / 2
+        velocity = MOMENTUM * velocity + gradient / (np.linalg.norm(gradient, axis=0) + 1e-20)
+        directions = polar(directions + (1 - step / steps) * velocity)
+    return directions
+
+
+def quantile_levels(count: int) -> np.ndarray:
+    return (np.arange(count) + 0.5) / count
+
+
+def quantile_knots(values: np.ndarray, count: int) -> np.ndarray:
+    """Strictly increasing quantiles (k, count) of each column of values (n, k)."""
+    ranked = np.sort(np.ascontiguousarray(values.T), axis=1).astype(float)
+    places = np.clip(quantile_levels(count) * len(values) - 0.5, 0, len(values) - 1)
+    below, share = np.floor(places).astype(int), places % 1
+    knots = ranked[:, below] * (1 - share) + ranked[:, np.ceil(places).astype(int)] * share
+    return increasing(knots)
+
+
+def increasing(knots: np.ndarray) -> np.ndarray:
+    steps = np.diff(knots)
+    steps = np.maximum(steps, LEAST_STEP * steps.mean(-1, keepdims=True) + 1e-9)
+    return np.concatenate([knots[..., :1], knots[..., :1] + steps.cumsum(-1)], -1)

@@ -1,0 +1,125 @@
+"""`ood report`: one HTML page that needs no other file and no network."""
+
+import csv
+import io
+from base64 import b64encode
+from collections.abc import Sequence
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from ood_runner import __version__, terminal
+from ood_runner.errors import UserError
+from ood_runner.files import write_bytes
+from ood_runner.report import runs as study
+from ood_runner.report.summary import plain_table
+
+MOST_PICTURE_BYTES = 40 << 20
+MOST_DRAWN, MOST_PRINTED = 40, 20  # groups
+FORMATS = {b"\x89PNG": "png", b"GIF8": "gif"}
+
+
+def write_report(folders: Sequence[Path], output: Path | None) -> None:
+    runs, faults = study.find_runs(folders)
+    output = output or folders[0] / "report.html"
+    if output.suffix.lower() not in (".html", ".htm"):
+        raise UserError(f"The report is a web page, so call the file {output.stem}.html.")
+    keys, metrics = study.differing(runs), study.main_metrics(runs)
+    groups, pictures = study.over_seeds(runs, keys), Pictures()
+    apart = [folder for folder in folders if all(run.path != folder for run in runs)]
+    overview = [p for f in apart for place in (f, f / "plots") for p in pictures.of(place)]
+    if 1 < len(groups) <= MOST_DRAWN:
+        overview.insert(0, _means_picture(groups, metrics))
+    stages_first = sorted(runs, key=lambda run: "stage" not in run.results)
+    plots = {run.name: pictures.of(run.path / "plots") for run in stages_first}
+    template = (files("ood_runner.report") / "page.html").read_text(encoding="utf-8")
+    page = (
+        jinja2.Environment(autoescape=True, trim_blocks=True)
+        .from_string(template)
+        .render(
+            title=", ".join(folder.resolve().name for folder in folders),
+            runs=runs,
+            keys=keys,
+            metrics=metrics,
+            groups=groups if any(group.seeds > 1 for group in groups) else [],
+            gains={
+                run.name: found
+                for run in runs
+                if "stage" in run.results and (found := study.gains(run))
+            },
+            tables={
+                path.stem: rows
+                for f in apart
+                for path in sorted(f.glob("*.csv"))
+                if (rows := _paper_table(path))
+            },
+            overview=overview,
+            plots=plots,
+            omitted=pictures.omitted,
+            faults=faults,
+            version=__version__,
+        )
+    )
+    write_bytes(output, page.encode())
+    _summarise(groups, metrics[:3], faults)
+    terminal.out.print(f"Wrote {output}", soft_wrap=True)
+
+
+class Pictures:
+    """As data addresses, until the page is large enough."""
+
+    def __init__(self) -> None:
+        self.room, self.omitted = MOST_PICTURE_BYTES, 0
+
+    def of(self, folder: Path) -> list[tuple[str, str]]:
+        found = []
+        for path in sorted([*folder.glob("*.png"), *folder.glob("*.gif")]):
+            if path.is_symlink() or path.stat().st_size > self.room:
+                self.omitted += 1
+            elif (content := path.read_bytes())[:4] in FORMATS:
+                self.room -= len(content)
+                found.append((path.stem.replace("_", " "), _address(content)))
+        return found
+
+
+def _address(content: bytes) -> str:
+    return f"data:image/{FORMATS[content[:4]]};base64,{b64encode(content).decode()}"
+
+
+def _means_picture(groups: Sequence[study.Group], metrics: Sequence[str]) -> tuple[str, str]:
+    from ood_runner.report.figures import figure
+
+    metric = next(
+        (name for name in metrics if not name.startswith(("source/", "train/"))), metrics[0]
+    )
+    shown, content = [group for group in groups if metric in group.means], io.BytesIO()
+    with figure(None, (7, 1 + 0.28 * len(shown))) as axes:
+        means = [group.means[metric] for group in shown]
+        margins = [mean.margin or 0 for mean in means]
+        axes.errorbar([mean.value for mean in means], range(len(shown)), xerr=margins, fmt="o")
+        axes.set_yticks(range(len(shown)), [g.label[:60] + " (oracle)" * g.oracle for g in shown])
+        axes.set(xlabel=metric, ylim=(len(shown) - 0.5, -0.5))
+        axes.figure.savefig(content, format="png", dpi=120)
+    return "means, with 95 % intervals over seeds", _address(content.getvalue())
+
+
+def _paper_table(path: Path) -> list[dict[str, Any]]:
+    """The cells of a file that `ood table` wrote, and nothing for any other."""
+    with path.open(encoding="utf-8", errors="replace", newline="") as file:
+        reader = csv.DictReader(file)
+        ours = {"row", "column", "shown", "published"} <= set(reader.fieldnames or ())
+        return list(reader) if ours else []
+
+
+def _summarise(groups: Sequence[study.Group], metrics: Sequence[str], faults: list[str]) -> None:
+    table = plain_table("settings", "seeds", *(name.replace("/", "/\n") for name in metrics))
+    for group in groups[:MOST_PRINTED]:
+        figures = (str(group.means.get(name, "")) for name in metrics)
+        table.add_row(group.label + " (oracle)" * group.oracle, str(group.seeds), *figures)
+    terminal.out.print(table)
+    if len(groups) > MOST_PRINTED:
+        terminal.out.print(f"and {len(groups) - MOST_PRINTED} more")
+    for fault in faults:
+        terminal.warn(fault)
