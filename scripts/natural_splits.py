@@ -74,5 +74,5 @@ def cases(seed: int) -> Iterator[Case]:
         for rows, most in sizes.items():
             for skewed in (False, True):
                 tables = source, _skewed(target, rng) if skewed else target
-                samples = (t.sample(min(most, len(t)), random_state=rng) for t in tables)
-                yield Case(family, pair, rows, skewed, *samples)
+                given, new = (t.sample(min(most, len(t)), random_state=rng) for t in tables)
+                yield Case(family, pair, rows, skewed, given, new[new["y"].isin(given["y"])])

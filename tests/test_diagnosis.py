@@ -8,7 +8,9 @@ import pandas as pd
 import pytest
 from scipy.stats import norm
 
-from ood_runner.diagnosis.diagnose import Diagnosis
+from ood_runner.batches import Pair
+from ood_runner.data.tables.kinds import fit_inputs
+from ood_runner.diagnosis.shift import any_shift, compare_column, measure_overlap
 
 
 def clinic(rows, ill=0.5, ageing=0.0, seed=0):
@@ -35,12 +37,18 @@ def diagnose(ood, tmp_path):
     return call
 
 
-def test_two_halves_of_one_table_raise_no_more_alarms_than_the_level(monkeypatch):
-    rows, alarms = clinic(200), 0
+def test_two_halves_of_one_table_raise_no_more_alarms_than_the_level():
+    table, alarms = clinic(200), 0
+    inputs = fit_inputs(table, "")
+    rows, cells = (
+        inputs.encode(table, "").numpy(),
+        [c.parse(table[c.name], "") for c in inputs.columns],
+    )
     for seed in range(200):
-        shuffled = rows.sample(frac=1, random_state=seed)
-        monkeypatch.setattr(Diagnosis, "tables", lambda _, t=shuffled: (t[:100], t[100:]))
-        alarms += Diagnosis().facts()["shift"]["detected"]
+        rng = np.random.default_rng(seed)
+        first, second = np.split(rng.permutation(200), 2)
+        columns = [compare_column(values[first], values[second]) for values in cells]
+        alarms += any_shift(columns, measure_overlap(Pair(rows[first], rows[second]), rng)) < 0.05
     assert alarms <= 0.05 * 200
 
 

@@ -17,6 +17,7 @@ method:
   lr: ${shared.lr}
   weight_decay: ${shared.weight_decay}
   validations: 20
+  map_rate: ${shared.map_rate} # the maps' learning rate over the density's
   transport_weight: ${shared.transport_weight}
 ranges:
   mild: &own

@@ -10,6 +10,7 @@ shared:
   steps: 1500
   batch_size: 256
   lr: 3.0e-3
+  map_rate: 1.0
   weight_decay: 0.0
   transport_weight: 0.01
   hidden: [64, 64]

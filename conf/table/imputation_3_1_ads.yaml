@@ -25,7 +25,7 @@ rows:
 - name: Adaptation-Iterative
   run: method=dann method.missing=iterative
 - name: Adaptation-Imputation, refined (Table 3.3)
-  run: method=imputation method.refine=${case:${budget},{paper:0.1},0.3}
+  run: method=imputation method.refine='${case:${budget},{paper:0.1},0.3}'
   published: 0.317 ± 0.0023
 - name: without adaptation (Table 3.4)
   run: method=imputation method.align_weight=0

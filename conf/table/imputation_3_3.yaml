@@ -9,19 +9,19 @@ columns:
 - {name: M→MM, run: data=half_digits data.source=mnist data.target=mnist_m}
 rows:
 - name: Adaptation-Full
-  run: method=dann data.missing=null method.refine=${case:${budget},{paper:0.1},0.3} selection=oracle
+  run: method=dann data.missing=null method.refine='${case:${budget},{paper:0.1},0.3}' selection=oracle
   published: 95.9 ± 0.6 | 96.8 ± 0.6 | 83.3 ± 3.9 | 60.9 ± 3.7
 - name: Adaptation-Full, label-free
-  run: method=dann data.missing=null method.refine=${case:${budget},{paper:0.1},0.3} selection=oracle
+  run: method=dann data.missing=null method.refine='${case:${budget},{paper:0.1},0.3}' selection=oracle
   metric: last/target_accuracy
 - name: Adaptation-Imputation
-  run: method=imputation method.refine=${case:${budget},{paper:0.1},0.3} selection=oracle
+  run: method=imputation method.refine='${case:${budget},{paper:0.1},0.3}' selection=oracle
   published: 78.5 ± 1.6 | 82.5 ± 0.5 | 58.6 ± 1.8 | 58.2 ± 2.3
 - name: Adaptation-Imputation, label-free
-  run: method=imputation method.refine=${case:${budget},{paper:0.1},0.3} selection=oracle
+  run: method=imputation method.refine='${case:${budget},{paper:0.1},0.3}' selection=oracle
   metric: last/target_accuracy
 - name: Adaptation-IgnoreComponent
-  run: method=dann method.missing=ignore method.refine=${case:${budget},{paper:0.1},0.3} selection=oracle
+  run: method=dann method.missing=ignore method.refine='${case:${budget},{paper:0.1},0.3}' selection=oracle
 - name: Adaptation-IgnoreComponent, label-free
-  run: method=dann method.missing=ignore method.refine=${case:${budget},{paper:0.1},0.3} selection=oracle
+  run: method=dann method.missing=ignore method.refine='${case:${budget},{paper:0.1},0.3}' selection=oracle
   metric: last/target_accuracy

@@ -15,7 +15,7 @@ from ood_runner.data.tables.files import require_column
 from ood_runner.data.tables.kinds import counts_rows, fit_inputs
 from ood_runner.data.tables.labels import LEAK_ROWS, Label, Task, fit_label, gives_away
 from ood_runner.diagnosis.outlook import Facts, outlook
-from ood_runner.diagnosis.shift import compare_column, measure_overlap
+from ood_runner.diagnosis.shift import Difference, any_shift, compare_column, measure_overlap
 from ood_runner.errors import Natural, UserError
 from ood_runner.models.columns import Column, NumberColumn, TextColumn, find_column
 from ood_runner.numerics.misalignment import Given, conditional_p_values, discoveries
@@ -63,8 +63,9 @@ class Diagnosis(TableFiles):
         rows = Pair(*map(np.hstack, features))
         with terminal.progress("Comparing"):
             overlap = measure_overlap(rows, rng)
-            by_column, least = self._by_column(columns, values, features)
-            p_value = min(1.0, 2 * min(overlap.p_value, least))  # Bonferroni over the two tests
+            differences = list(map(compare_column, *values))
+            by_column = self._by_column(columns, differences, values, features)
+            p_value = any_shift(differences, overlap)
             facts: Facts = {
                 "rows": counts | {"used": [len(table) for table in tables]},
                 "shift": {
@@ -113,11 +114,11 @@ class Diagnosis(TableFiles):
     def _by_column(
         self,
         columns: list[Column],
+        found: list[Difference],
         values: list[list[np.ndarray]],
         features: list[list[np.ndarray]],
-    ) -> tuple[list[Facts], float]:
-        """The most shifted first; and the p-value that any one differs, by Bonferroni's rule."""
-        found = list(map(compare_column, *values))
+    ) -> list[Facts]:
+        """The most shifted first."""
         p_values = np.array([difference.p_value for difference in found])
         pooled = [
             np.vstack([a[:CONDITIONED_ROWS], b[:CONDITIONED_ROWS]])
@@ -148,7 +149,7 @@ class Diagnosis(TableFiles):
                     else None,
                 }
             )
-        return sorted(entries, key=lambda entry: -entry["size"]), float(len(found) * p_values.min())
+        return sorted(entries, key=lambda entry: -entry["size"])
 
     def _command(self, label: Label | None, aside: dict[str, list[str]]) -> str:
         method = "lr" if label is None else "erm" if label.quantity else "label_shift"

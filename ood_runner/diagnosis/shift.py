@@ -1,6 +1,7 @@
 """Whether two samples differ, in which columns, and how far they overlap."""
 
 import warnings
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -79,8 +80,11 @@ def measure_overlap(rows: Pair, rng: np.random.Generator) -> Overlap:
         directions = PCA(min(MOST_DIRECTIONS, sum(map(len, train)) // 4), random_state=0)
         directions.fit(np.vstack(train))
         train, held = ([directions.transform(own) for own in part] for part in (train, held))
+    plenty = min(map(len, train)) >= 200
     with warnings.catch_warnings(action="ignore"):  # poor overlap is reported in our own words
-        ratio = SQ(widths=(2.0, 0.5), n_splits=2, n_folds=4).fit_samples(*train)
+        ratio = SQ(widths=(2.0, 0.5), n_splits=2, n_folds=4, learn_columns=plenty).fit_samples(
+            *train
+        )
     on_source, on_target = map(ratio.predict, held)
     p_value = stats.mannwhitneyu(on_target, on_source, alternative="greater").pvalue
     # The two errors of the rule "target where β > 1" add up to ∫ min(p, q).
@@ -89,3 +93,11 @@ def measure_overlap(rows: Pair, rng: np.random.Generator) -> Overlap:
     weights[rest[0]] = on_source
     effective = effective_sample_size(on_source) / len(on_source)
     return Overlap(float(np.nan_to_num(p_value, nan=1.0)), float(shared), effective, weights)
+
+
+def any_shift(columns: Sequence[Difference], overlap: Overlap) -> float:
+    """One p-value, by Bonferroni's rule over the columns and then over the two tests.
+
+    It is doubled once more, so that the level holds although the tests' laws are limits.
+    """
+    return min(1.0, 4 * overlap.p_value, 4 * len(columns) * min(columns).p_value)

@@ -37,8 +37,11 @@ BLUEPRINT = TypeAdapter(Blueprint)
 
 def run_trunk(cut: backbones.Cut, images: Tensor) -> Tensor:
     """The trunk's activations, in the half precision in which they are cached."""
+    trunk = backbones.frozen_trunk(cut, images.shape[-1])
+    if not torch.compiler.is_exporting():
+        trunk.to(images.device)
     with torch.no_grad():
-        return backbones.frozen_trunk(cut, images.shape[-1]).to(images.device)(images).half()
+        return trunk(images).half()
 
 
 class ClassPredictor(RowPredictor):

@@ -4,6 +4,7 @@ A column is read in two steps: `parse` turns cells into an array, and `features`
 in torch so that it can be exported.
 """
 
+import re
 from collections.abc import Sequence
 from typing import Literal
 from unicodedata import normalize
@@ -27,16 +28,16 @@ DATE_HINT = (
     "Write dates as 2024-12-31, or say how they are ordered: data.dates=day_first or month_first "
     "(--dates, for ood)."
 )
+WHOLE = re.compile(r"^(-?\d+)\.0+$")
 YEAR, WEEK = 365.2425, 7.0
 
 
 def canonical(cells: pd.Series) -> pd.Series:
     """Cells as they are compared: whatever their letter case, padding, or 1.0 for 1."""
     codes, distinct = pd.factorize(cells, use_na_sentinel=False)
-    text = pd.Series(["" if pd.isna(value) else str(value) for value in distinct], dtype=str)
-    text = text.str.strip().str.normalize("NFC").str.casefold()
-    text = text.str.replace(r"^(-?\d+)\.0+$", r"\1", regex=True)
-    return pd.Series(text.to_numpy(object)[codes], cells.index, dtype=object)
+    text = ("" if pd.isna(value) else str(value).strip() for value in distinct.tolist())
+    keys = [WHOLE.sub(r"\1", normalize("NFC", value).casefold()) for value in text]
+    return pd.Series(np.array(keys, object)[codes], cells.index, dtype=object)
 
 
 def is_missing(cells: pd.Series) -> pd.Series:
@@ -48,7 +49,9 @@ def as_numbers(cells: pd.Series) -> pd.Series:
     if cells.dtype.kind in "Mm":
         return pd.Series(np.nan, cells.index)
     try:
-        values = pa.array(cells).cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
+        plain = isinstance(cells.dtype, np.dtype) and cells.dtype.kind in "fiu"
+        numbers = cells if plain else pa.array(cells).cast(pa.float64(), safe=False)
+        values = np.asarray(numbers, float)
     except pa.ArrowException:
         codes, distinct = pd.factorize(cells, use_na_sentinel=False)
         values = pd.to_numeric(pd.Series(distinct, dtype=object), "coerce").to_numpy(float)[codes]
@@ -65,7 +68,9 @@ def as_days(cells: pd.Series) -> pd.Series:
 
 
 def _refuse_strays(cells: pd.Series, parsed: pd.Series, where: str, kind: str, hint: str) -> None:
-    doubtful = cells[parsed.isna().to_numpy()]
+    if not (unread := np.isnan(parsed.to_numpy(float))).any():
+        return
+    doubtful = cells[unread]
     if len(words := doubtful[doubtful.notna() & ~canonical(doubtful).isin(MISSING).to_numpy()]):
         raise UserError(
             f"{where}, line {words.index[0]}: column '{cells.name}' holds {kind}, but here it has "

@@ -57,7 +57,7 @@ def _grid(aligner: Aligner, clouds: Sequence[Cloud], side: int, path: Path) -> N
         versions = [real.points, *(aligner.move(*real, domain, to) for to in range(count))]
         rows.append(torch.cat([version.view(-1, side) for version in versions], 1))
     with figure(path, (1.4 + 0.55 * (count + 1), 0.9 + 0.55 * each * count)) as axes:
-        axes.imshow(torch.cat(rows), cmap="gray_r", vmin=0, vmax=1)
+        axes.imshow(torch.cat(rows).numpy(), cmap="gray_r", vmin=0, vmax=1)
         axes.set_xticks(side * (np.arange(count + 1) + 0.5), ["real", *aligner.domains])
         axes.set_yticks(side * each * (np.arange(count) + 0.5), aligner.domains)
         axes.set(xlabel="translated to", ylabel="from")

@@ -44,7 +44,7 @@ class Run:
         own = [f"{k}={'null' if v is None else v}" for k, v in _flat({"post": self.config["post"]})]
         members = ",".join(f'"{path}"' for path in self.config["runs"])
         return shlex.join(
-            ["ood-run", f"post={self.results['stage']}", *own, f"runs={members}", again]
+            ["ood-run", f"post={self.results['stage']}", *own, f"runs=[{members}]", again]
         )
 
 

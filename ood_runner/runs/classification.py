@@ -198,9 +198,15 @@ class ClassificationRun:
         self.outputs = evaluation.Outputs.of(method.predictor, self.split)
         if not self.outputs.finite():
             raise diverged("the predictions turned NaN")
-        proportions, transport = method.findings()
+        proportions, transport, folded = method.findings()
         self.proportions = None if proportions is None else proportions.cpu().numpy()
         metrics = evaluation.score(self.outputs, self.split, self.proportions)
+        if (
+            folded is not None
+            and not self.split.validation
+            and not getattr(self.data, "group", None)
+        ):
+            metrics = {"source/folded_accuracy": folded} | metrics
         if transport:
             self.mapped = transport_analysis.map_source(method, self.split)
             metrics |= transport_analysis.bound_terms(self.mapped, method)

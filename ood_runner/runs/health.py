@@ -13,7 +13,7 @@ from ood_runner.runs.evaluation import Outputs, validation_labels
 
 ROWS = 5000
 CONFLICT = 0.25  # in total variation, between estimated and predicted shares
-DISAGREEMENT = 0.25
+DISAGREEMENT = 0.2
 LOST_ACCURACY = 0.1
 INSTEAD = "Compare with method=label_shift before you rely on it."
 

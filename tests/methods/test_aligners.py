@@ -103,7 +103,7 @@ def test_a_moved_run_translates_any_of_three_sites_within_each_kind(run, ood):
     assert "Give --from and --to" in ood("predict", "moved", "a.csv").err
     assert ood("predict", "moved", "a.csv", "--from", "A", "--to", "b", "-o", "b.csv").code == 0
     means = pd.read_csv("b.csv").groupby("kind")["x"].mean()
-    np.testing.assert_allclose(means, [3e3, -5e3], atol=500)
+    np.testing.assert_allclose(means, rows[400:800].groupby("kind")["x"].mean(), atol=500)
     assert ood("predict", "moved", "b.csv", "--from", "b", "--to", "a", "-o", "back.csv").code == 0
     np.testing.assert_allclose(
         pd.read_csv("back.csv")[["x", "y"]], rows[["x", "y"]][:400], rtol=1e-6

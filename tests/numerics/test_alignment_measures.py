@@ -59,8 +59,12 @@ def test_the_true_jensen_shannon_divergence_lies_between_the_bounds():
         return jensen_shannon.alignment_upper_bound(densities, [0, 0]) - entropies
 
     best = [torch.tensor(np.c_[laws[0].logpdf(x), laws[1].logpdf(x)]) for x in samples]
-    lower = jensen_shannon.estimate_lower_bound([torch.tensor(x[:1000, None]) for x in samples])
-    assert 0.5 * true < lower < true < upper(stats.norm(0.75, 1.15).logpdf)
+    linear = [torch.tensor(np.c_[0 * x, x - 0.75]) for x in samples]
+    assert (
+        0 < jensen_shannon.adversarial_bound(linear) < true < upper(stats.norm(0.75, 1.15).logpdf)
+    )
+    by_trees = jensen_shannon.estimate_lower_bound([torch.tensor(x[:, None]) for x in samples])
+    assert by_trees == pytest.approx(true, abs=0.015)
     assert jensen_shannon.adversarial_bound(best) == pytest.approx(true, abs=0.01)
     assert upper(lambda x: np.log(mixture(x))) == pytest.approx(true, abs=0.01)
 

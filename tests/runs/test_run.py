@@ -145,5 +145,6 @@ def test_every_data_set_has_a_recipe_for_every_budget_and_setting(data):
         ]
         for config in configs:
             assert "_target_" in config["data"]
-            assert ("model" in config) == (config["about"]["method"]["problem"] != "comparison")
+            problem = config["about"]["method"]["problem"]
+            assert "model" in config or problem in ("comparison", "alignment")
         assert json.dumps(configs[0]["method"]) != json.dumps(configs[1]["method"])

@@ -12,14 +12,20 @@ from ood_runner.tables.pool import jobs_of
 from ood_runner.tables.spec import cells, read_specs
 
 
-@pytest.mark.parametrize("name", catalogue.options("table"))
-def test_the_rows_and_columns_of_a_shipped_table_compose_and_fit(name):
-    spec = read_specs(name)[name]
-    found, width = cells(spec), len(spec.columns)
-    for turn in range(max(width, min(len(spec.rows), 12))):  # a diagonal, to keep it quick
-        cell = found[turn % len(spec.rows) * width + turn % width]
-        catalogue.check_fit(compose_run(jobs_of(cell.cases[-1])[-1]))
-    for stage in {tuple(cell.stage) for cell in found if cell.stage}:
+def test_the_rows_and_columns_of_the_shipped_tables_compose_and_fit():
+    """Composing is slow, so a cell is skipped if others had its method and data with its keys."""
+    tried, stages = set(), set()
+    for spec in read_specs("all").values():
+        found, width = cells(spec), len(spec.columns)
+        for turn in range(max(width, len(spec.rows))):
+            cell = found[turn % len(spec.rows) * width + turn % width]
+            stages.add(tuple(cell.stage))
+            given = dict(text.split("=", 1) for text in cell.cases[-1])
+            uses = {(given.get(key.split(".")[0]), key) for key in given}
+            if not uses <= tried:
+                catalogue.check_fit(compose_run(jobs_of(cell.cases[-1])[-1]))
+                tried |= uses
+    for stage in filter(None, stages):
         assert len(compose_run([rewrite(text) for text in stage])["post"]) == 1
 
 

@@ -99,7 +99,7 @@ def _from_arrow(column: Any, name: str) -> pd.Series:
     if pa.types.is_nested(column.type):
         raise UserError(f"The column '{name}' holds lists or records. Give each value a column.")
     if pa.types.is_floating(column.type):
-        return pd.Series(column.to_numpy(zero_copy_only=False))
+        return pd.Series(column.to_numpy(zero_copy_only=False), copy=False)
     return pd.Series(column.cast(pa.string()).fill_null(""), dtype=TEXT)
 
 

@@ -52,12 +52,15 @@ def holds_dates(sample: pd.Series) -> bool:
 
 
 def _fit_column(cells: pd.Series, where: str, is_text: bool, encoder: str) -> Column | None:
-    name, sample = str(cells.name), sample_of(cells)
-    if not is_text and holds_numbers(sample):
-        numbers = kinds.require_numbers(cells, where)
-        mean, spread = (numbers.mean(), numbers.std(ddof=0)) if len(sample) else (0.0, 0.0)
+    name = str(cells.name)
+    plain = cells.dtype.kind in "fiu" or kinds.as_numbers(cells.iloc[:SAMPLE]).notna().all()
+    sample = cells if plain else sample_of(cells)
+    if not is_text and (plain or holds_numbers(sample)):
+        numbers = kinds.require_numbers(cells, where).to_numpy()
+        known = numbers[~np.isnan(numbers)]
+        mean, spread = (float(known.mean()), float(known.std())) if len(known) else (0.0, 0.0)
         varies = spread > 1e-12 * abs(mean)
-        return NumberColumn(name, float(mean), float(spread) if varies else 1.0, numbers.hasnans)
+        return NumberColumn(name, mean, spread if varies else 1.0, len(known) < len(numbers))
     if not is_text and holds_dates(sample):
         days = kinds.require_days(cells, where).dropna()
         span, hourly = days.max() - days.min(), (days % 1 > 0).any()
@@ -96,13 +99,11 @@ def spelt(cells: pd.Series) -> dict[str, str]:
 
 def counts_rows(cells: pd.Series) -> bool:
     """Whether a column of numbers looks like an identifier."""
-    if cells.dtype.kind == "f" and (cells.iloc[:100] % 1 > 0).any():
+    numbers = kinds.as_numbers(cells).to_numpy()
+    if len(cells) < 20 or (numbers % 1 != 0).any() or len(pd.unique(numbers)) < len(cells):
         return False
-    numbers = kinds.as_numbers(cells)
-    if len(cells) < 20 or not ((numbers % 1 == 0).all() and numbers.is_unique):
-        return False
-    dense = numbers.max() - numbers.min() < 2 * len(cells)
-    return dense or numbers.is_monotonic_increasing or bool(IDENTIFYING.search(str(cells.name)))
+    dense, rising = np.ptp(numbers) < 2 * len(cells), (np.diff(numbers) > 0).all()
+    return bool(dense or rising or IDENTIFYING.search(str(cells.name)))
 
 
 def squeezed_columns(

@@ -8,6 +8,7 @@ from typing import Literal
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ood_runner.data.tables.delimited import TEXT
 from ood_runner.errors import UserError
@@ -25,6 +26,7 @@ NUMBERS = {
     for name, mark, group in (("point", ".", ","), ("comma", ",", "."))
 }
 GROUPED_ZERO = r"[-+]?0\d*[.,]\d{3}"  # no group of thousands follows a leading zero
+SURE_POINT = r"^-?0\.|\.(?:\d{1,2}$|\d{4})"
 CLOCK = r"(?:[ T,]+\d{1,2}:\d\d.*)?"
 YEAR_LAST = r"^(\d{1,2})([./-]) ?(\d{1,2})[./-] ?(\d{4}|\d\d)" + CLOCK + "$"
 YEAR_FIRST = r"\d{4}[./]\d{1,2}[./]\d{1,2}" + CLOCK
@@ -45,11 +47,28 @@ class Speller:
         self.orders: dict[str, set[str]] = {}
 
     def __call__(self, chunk: pd.DataFrame) -> pd.DataFrame:
-        text = {name: chunk[name].str.strip() for name in chunk if chunk[name].dtype == TEXT}
+        text = {name: chunk[name] for name, kind in chunk.dtypes.items() if kind == TEXT}
+        plain = {n: found for n, c in text.items() if (found := self._plain(str(n), c)) is not None}
+        text = {name: cells.str.strip() for name, cells in text.items() if name not in plain}
         for name, cells in text.items():
             self._study(str(name), cells)
         rewritten = {name: self._rewrite(str(name), cells) for name, cells in text.items()}
-        return pd.DataFrame({n: rewritten.get(n, chunk[n]) for n in chunk}) if text else chunk
+        if not (changed := plain | rewritten):
+            return chunk
+        return pd.DataFrame({n: changed[n] if n in changed else chunk[n] for n in chunk})
+
+    def _plain(self, name: str, cells: pd.Series) -> pd.Series | None:
+        """The quick way, for numbers that need no rewriting and leave no doubt."""
+        if self.decimal == "comma" or self.marks.get(name) == {"comma"} or not cells.iloc[0]:
+            return None
+        if self.kinds.get(name, "number") != "number" or (numbers := _floats(cells)) is None:
+            return None
+        if cells.str.contains(".", regex=False).any() and self.marks.get(name) != {"point"}:
+            if not cells.str.contains(SURE_POINT).any():
+                return None
+            self.marks[name] = {"point"}
+        self.kinds[name] = "number"
+        return numbers
 
     def _study(self, name: str, cells: pd.Series) -> None:
         if name not in self.kinds:
@@ -135,7 +154,7 @@ def _bare(cells: pd.Series) -> pd.Series:
 def _floats(cells: pd.Series) -> pd.Series | None:
     """Fractions take less room as floats. Whole numbers stay text, since they may be names."""
     try:
-        numbers = pa.array(cells.mask(cells == "")).cast(pa.float64())
+        numbers = pc.if_else(pc.equal(text := pa.array(cells), ""), None, text).cast(pa.float64())
     except pa.ArrowInvalid:
         return None
     values = numbers.to_numpy(zero_copy_only=False)

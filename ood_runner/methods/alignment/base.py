@@ -33,6 +33,7 @@ class Trained(AlignmentMethod):
         task: Any,
         *,
         lr: Positive = 1e-3,
+        map_rate: Positive = 1.0,
         betas: tuple[Share, Share] = (0.9, 0.999),
         weight_decay: Weight = 0.0,
         transport_weight: Weight = 0.0,
@@ -40,23 +41,29 @@ class Trained(AlignmentMethod):
         super().__init__(task.steps)
         self.predictor, self.transport_weight = predictor, transport_weight
         self.lr, self.betas, self.weight_decay = lr, betas, weight_decay
+        self.map_rate = map_rate
         self.critics: Any = nn.ModuleList()
 
     def configure_optimizers(self) -> Any:
-        return [
-            torch.optim.AdamW(
-                part.parameters(), self.lr, self.betas, weight_decay=self.weight_decay, fused=True
+        maps, density, critics = (
+            {"params": list(part.parameters()), "share": share}
+            for part, share in (
+                (self.predictor.maps, self.map_rate),
+                (self.predictor.density, 1),
+                (self.critics, 1),
             )
-            for part in (self.predictor, self.critics)
-            if list(part.parameters())
-        ]
+        )
+        settings = {"betas": self.betas, "weight_decay": self.weight_decay, "fused": True}
+        teams = [[maps, density], *[[critics]] * bool(self.critics)]
+        return [torch.optim.AdamW(groups, **settings) for groups in teams]  # type: ignore[arg-type]
 
     def descend(self, loss: Tensor, critics: bool = False) -> None:
         optimizer = self.optimizer(int(critics))
-        (group,) = optimizer.param_groups
-        group["lr"] = self.lr * warm_cosine(self.step, self.steps)
         self.find_gradients(optimizer, self.record("critic_loss" if critics else "loss", loss))
-        nn.utils.clip_grad_norm_(group["params"], LARGEST_GRADIENT, foreach=True)
+        for group in optimizer.param_groups:
+            group["lr"] = group["share"] * self.lr * warm_cosine(self.step, self.steps)
+            if group["params"]:
+                nn.utils.clip_grad_norm_(group["params"], LARGEST_GRADIENT, foreach=True)
         optimizer.step()
 
     def to_shared(self, batch: Sequence[Cloud]) -> tuple[list[Tensor], list[Tensor]]:

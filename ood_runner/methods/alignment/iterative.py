@@ -16,6 +16,7 @@ from ood_runner.models.alignment.layered import Layer, Layered
 from ood_runner.numerics import slices
 
 SEARCHED_ROWS = 5000  # of each domain, when looking for directions
+ROWS_PER_COLUMN = 10
 
 
 class Iterative(AlignmentMethod):
@@ -82,15 +83,14 @@ class INB(Iterative):
         self.directions, self.search_steps = directions, search_steps
 
     def layer(self, number: int, samples: list[np.ndarray], rng: np.random.Generator) -> Layer:
-        """Half of the rows find the directions, and the others the maps along them."""
+        """Half of the rows find the directions. If they could overfit, the others fit the maps."""
         searched, width = min(SEARCHED_ROWS, min(map(len, samples)) // 2), samples[0].shape[1]
         orders = [rng.permutation(len(sample)) for sample in samples]
         halves = [sample[order[:searched]] for sample, order in zip(samples, orders, strict=True)]
         start = rng.normal(size=(width, min(width, self.directions)))
         found = slices.widest_directions(halves, start, self.search_steps)
-        projected = [
-            (s @ found)[order[searched:]] for s, order in zip(samples, orders, strict=True)
-        ]
+        skipped = searched if searched < ROWS_PER_COLUMN * width else 0
+        projected = [(s @ found)[order[skipped:]] for s, order in zip(samples, orders, strict=True)]
         return _layer(directions=slices.polar(found.astype(float)), **self.to_barycenter(projected))
 
 

@@ -51,6 +51,7 @@ class Findings(NamedTuple):
 
     proportions: Tensor | None = None
     transport: Callable[[Tensor], tuple[Tensor, Tensor]] | None = None
+    folded_accuracy: float | None = None  # on the source, by cross-validation
 
 
 class ClassificationMethod(Method):

@@ -13,6 +13,7 @@ from ood_runner.methods.classification.base import Findings
 from ood_runner.methods.classification.erm import ERM
 from ood_runner.models.predictor import evaluating
 from ood_runner.numerics.label_shift import fit_label_shift
+from ood_runner.numerics.metrics import accuracy
 
 TARGET_ROWS = 100_000
 
@@ -48,6 +49,7 @@ class LabelShift(ERM):
             )
             last.load_state_dict({k: torch.tensor(v) for k, v in shift.model._asdict().items()})
         self.proportions = torch.from_numpy(shift.estimate)
+        self.folded_accuracy = accuracy(shift.on_source, shift.labels)
         self.record("correction_applied", torch.tensor(shift.applied))
         if shift.beyond_noise and shift.applied < 0.5:
             terminal.note(
@@ -57,4 +59,4 @@ class LabelShift(ERM):
             )
 
     def findings(self) -> Findings:
-        return Findings(self.proportions)
+        return Findings(self.proportions, folded_accuracy=self.folded_accuracy)
