@@ -20,7 +20,7 @@ setup: $(READY) ## make the virtual environment
 run: $(READY) ## run the main job; ARGS='method=dann data=digits' runs another
 	$(BIN)/ood-run $(ARGS)
 
-test: $(READY) ## run the tests
+test: $(READY) ## run the tests; ARGS=--everything adds every pair of method and data
 	$(BIN)/python -m pytest -q -n 2 --dist worksteal $(ARGS)
 
 lint: $(READY) ## ruff on everything, mypy and the direction of imports on the source

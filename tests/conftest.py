@@ -14,6 +14,15 @@ from ood_runner.runs.overrides import rewrite
 torch.set_num_threads(1)  # the tests' networks are too small to gain from more
 
 
+def pytest_addoption(parser):
+    parser.addoption("--everything", action="store_true", help="also the exhaustive, slow cases")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("everything"):
+        items[:] = [item for item in items if not item.get_closest_marker("everything")]
+
+
 @pytest.fixture(autouse=True)
 def isolated(tmp_path, monkeypatch):
     """Every test has its own data, cache and working folder, and downloads nothing."""

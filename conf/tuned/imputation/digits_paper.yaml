@@ -1,0 +1,3 @@
+# @package _global_
+defaults:
+  - /tuned/imputation/digits_laptop

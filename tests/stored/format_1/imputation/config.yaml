@@ -1,0 +1,115 @@
+seed: 0
+init_seed: 0
+trial: 0
+selection: last
+plots: false
+checkpoint_seconds: 30
+runs: null
+search: null
+post: {}
+about:
+  runner: ood_runner.runs.classification.ClassificationRun
+  method:
+    summary: adapts, and generates the latent of a block that the target lacks
+    problem: classification
+    needs_classes: true
+    needs: target
+  data:
+    summary: 'your own tables: data.source, data.target, data.label'
+    problems:
+    - classification
+    - comparison
+    - alignment
+    settings:
+    - adaptation
+    - generalization
+    several_sources: true
+    paths:
+    - source
+    - target
+    - target_labelled
+method:
+  steps: 12
+  epochs: null
+  batch_size: 16
+  lr: 0.001
+  betas:
+  - 0.5
+  - 0.999
+  lr_decay: 0.75
+  weight_decay: 0.0
+  dropout: 0.0
+  pretrain: 0.6
+  pretrain_lr: null
+  init: random
+  probe_steps: 4
+  probe_lr: 0.001
+  im: false
+  im_weight: 1.0
+  diversity_weight: 1.0
+  refine: 0.0
+  refine_lr: 0.1
+  refine_threshold: 0.95
+  refine_weights:
+  - 1.0
+  - 0.1
+  missing: latent
+  sees_target: false
+  sam_radius: 0.0
+  average: null
+  average_from: 0.02
+  average_decay: 1.0
+  swad_tolerance: 1.3
+  validations: 4
+  name: imputation
+  _target_: ood_runner.methods.classification.imputation.Imputation
+  divergence: adversarial
+  align_weight: 0.3
+  match_weight: 0.1
+  mse_weight: 1.0
+  class_weight: 1.0
+  label_weight: 0.3
+  classified: both
+  regression: mean
+  generator:
+  - 4
+  discriminator:
+  - 64
+  - 64
+data:
+  setting: adaptation
+  name: table
+  source: labelled.csv
+  target: new.csv
+  domain: null
+  label: outcome
+  drop: []
+  text: []
+  text_encoder: sentence-transformers/all-MiniLM-L6-v2
+  decimal: null
+  dates: null
+  sheet: null
+  _target_: ood_runner.data.user_table.UserTable
+  validation: 0.1
+  task: null
+  group: null
+  sensitive: null
+  target_labelled: null
+  missing: ward
+  missing_share: 0.5
+budget: smoke
+model:
+  name: mlp
+  _target_: ood_runner.models.architectures.MLP
+  hidden:
+  - 4
+  dropout: 0.0
+  latent: null
+  head_hidden: []
+  batch_norm: false
+trainer:
+  _target_: pytorch_lightning.Trainer
+  accelerator: cpu
+  devices: 1
+logger:
+  _target_: ood_runner.runs.tracking.CSVTracker
