@@ -12,9 +12,13 @@ from contextlib import chdir, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import psutil
+import pyarrow as pa
+from pyarrow import csv
 
 JOBLIB = "hydra/launcher=joblib hydra.launcher.n_jobs=2"
+TABLE = "ood-run method=ostar data=table data.source=a.csv data.target=b.csv data.label=y"
 WEIGHTS = "0,1e-4,1e-3,0.01,0.05,0.1,0.25,0.5,0.75,1,1.5,2,5,10"
 
 
@@ -77,6 +81,21 @@ def averaging() -> str:
     return f"{cost}: {models:.1f} models above the idle process"
 
 
+def tables(rows: int) -> None:
+    """A source and a target of so many rows each: 45 numbers, 5 categories and a label."""
+    rng = np.random.default_rng(0)
+    for name, shares in (("a", [0.5, 0.3, 0.2]), ("b", [0.2, 0.3, 0.5])):
+        labels = rng.choice(3, rows, p=shares)
+        columns = {f"x{n}": (rng.normal(size=rows) + (labels == n % 9)).round(6) for n in range(45)}
+        columns |= {f"c{n}": rng.choice(["north", "south", "east"], rows) for n in range(5)}
+        csv.write_csv(pa.table(columns | {"y": labels}), f"{name}.csv")
+
+
+def on_tables(rows: int, command: str) -> Cost:
+    tables(rows)
+    return measure(command)
+
+
 CASES: dict[str, Callable[[], object]] = {
     "help": lambda: measure("ood-run --help"),
     "list": lambda: measure("ood list"),
@@ -90,6 +109,15 @@ CASES: dict[str, Callable[[], object]] = {
     "reviews_sweep": lambda: warm(
         "data=amazon_reviews", f"-m method=dann method.align_weight={WEIGHTS} post=dre"
     ),
+    "inb": lambda: warm("data=mnist_by_digit", "method=inb"),
+    "aub": lambda: warm("data=miniboone", "method=aub"),
+    "imputation_reviews": lambda: warm("data=amazon_reviews_400", "method=imputation"),
+    "coda": lambda: warm("data=lotka_volterra", "method=coda"),
+    "dino": lambda: warm("data=wave", "method=dino"),
+    "table_10k": lambda: on_tables(10_000, TABLE),
+    "table_100k": lambda: on_tables(100_000, TABLE),
+    "table_1m": lambda: on_tables(1_000_000, TABLE),
+    "diagnose": lambda: on_tables(100_000, "ood diagnose a.csv b.csv --label y"),
     "large_ratio": lambda: measure("ood-run method=kulsif data=gaussian_mixtures data.rows=100000"),
 }
 

@@ -106,7 +106,8 @@ def own_files():
 
 
 OWN = {
-    "table": "data.source=labelled.csv data.target=new.csv data.label=outcome data.domain=site data.drop=ward",
+    "table": "data.source=labelled.csv data.target=new.csv data.label=outcome "
+    "data.domain=site data.drop=ward",
     "arrays": "data.source=a.npz data.target=b.npz data.domain=site",
     "image_folder": "data.source=labelled data.target=photos",
     "trajectories": "data.source=known.csv data.target=measured.csv",

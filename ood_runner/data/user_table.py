@@ -46,6 +46,7 @@ class UserTable(ClassificationData, TableFiles):
         aside = filter(None, (label.name, self.domain, self.group, self.sensitive, *self.drop))
         unused = [require_column(source, name, in_source) for name in aside]
         text = [require_column(source, name, in_source) for name in self.text]
+        unused += [name for name, cells in source.items() if _empty(cells)]
         inputs = fit_inputs(source.drop(columns=unused), in_source, text, self.text_encoder)
         missing = self.missing or _lacking(target, inputs, in_target)
         block = find_block(missing, self.missing_share, inputs)
@@ -98,8 +99,13 @@ class UserTable(ClassificationData, TableFiles):
         return pd.factorize(canonical(target[column]).mask(is_missing(target[column])))[0]
 
 
+def _empty(cells: pd.Series) -> bool:
+    return bool(is_missing(cells.iloc[:1]).all() and is_missing(cells).all())
+
+
 def _lacking(target: pd.DataFrame, inputs: TableInputs, where: str) -> tuple[str, ...] | None:
-    present = set(map(plain_name, target.columns))
+    """The source's columns that the target has not, or leaves empty throughout."""
+    present = {plain_name(name) for name, cells in target.items() if not _empty(cells)}
     absent = tuple(c.name for c in inputs.columns if plain_name(c.name) not in present)
     if len(absent) == len(inputs.columns):
         raise UserError(f"{where} has none of the source's columns. Check its header.")

@@ -4,6 +4,7 @@ import re
 import shlex
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import fmean
 from typing import Literal
 
 import numpy as np
@@ -110,9 +111,7 @@ def _measure(cell: Cell, pool: Pool, seeds: int, common: list[str], collecting: 
         "measured",
         tuple(cell.scale * scores.mean(1)),
         oracle=any(result["oracle"] for result in results) and not label_free,
-        selection="last" if label_free else results[0].get("stage", results[0]["selection"]),
-        seconds=None
-        if cell.stage
-        else float(np.mean([r.get("cpu_seconds", r["seconds"]) for r in results])),
+        selection="last" if label_free else str(results[0].get("stage") or results[0]["selection"]),
+        seconds=None if cell.stage else fmean(r.get("cpu_seconds", r["seconds"]) for r in results),
         hardware=results[0].get("hardware", ""),
     )

@@ -59,6 +59,7 @@ def read_specs(name: str) -> dict[str, TableSpec]:
     """The table of this name, or all whose names go on from it after an underscore."""
     known = catalogue.options("table")
     chosen = [option for option in known if name == "all" or f"{option}_".startswith(f"{name}_")]
+    chosen = [name] if name in known else chosen
     if not chosen:
         raise unknown("table", name, sorted({option.split("_")[0] for option in known}) + known)
     with blaming("table"):

@@ -7,7 +7,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from ood_runner.errors import UserError
 
@@ -62,7 +64,11 @@ def find_separator(path: Path) -> str:
 def text_rows(path: Path, separator: str) -> Iterator[Row]:
     reader = csv.reader(_lines(path), delimiter=separator, skipinitialspace=True, strict=True)
     try:
-        yield from ((reader.line_num, row) for row in reader if any(map(str.strip, row)))
+        yield from (
+            (reader.line_num, row)
+            for row in reader
+            if row and (row[0].strip() or "".join(row).strip())
+        )
     except csv.Error as error:
         raise UserError(f"{path}, line {reader.line_num}: {error}. Check its quotes.") from error
 
@@ -99,15 +105,21 @@ def frames(rows: Iterable[Row], where: str, ragged: bool = False) -> Iterator[pd
     if len(numbers) > len(header) / 2 and len(header) < 50:  # a spectrum's columns are numbers
         raise UserError(f"{where}, line {line}: a header must name the columns, and this is data.")
     rows, width = chain(first[place + 1 :], rows), len(header)
-    while chunk := list(islice(rows, max(100, CHUNK_CELLS // width))):
-        for number, row in chunk:
+    while True:
+        # One flat list: a list of lists would keep the garbage collector busy.
+        lines, cells = [], []
+        for number, row in islice(rows, max(100, CHUNK_CELLS // width)):
             if len(row) != width:
                 if _extent(row) > width or not (ragged or len(row) > width):
                     raise UserError(
                         f"{where}, line {number}: {len(row)} cells, but the header on line {line} "
                         f"has {width}. Name every column, and remove notes below the table."
                     )
-                row[:] = (row + [""] * (width - len(row)))[:width]
-        lines, cells = zip(*chunk, strict=True)
-        columns = (pd.array(column, TEXT) for column in zip(*cells, strict=True))  # type: ignore[call-overload]
-        yield pd.DataFrame(dict(enumerate(columns)), list(lines)).set_axis(header, axis=1)
+                row = (row + [""] * (width - len(row)))[:width]
+            lines.append(number)
+            cells += row
+        if not lines:
+            return
+        flat, starts = pa.array(cells, pa.large_string()), np.arange(0, len(cells), width)
+        columns = {n: pd.arrays.ArrowStringArray(flat.take(starts + n)) for n in range(width)}
+        yield pd.DataFrame(columns, lines, copy=False).set_axis(header, axis=1)
