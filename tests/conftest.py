@@ -1,3 +1,4 @@
+import gc
 import sys
 from itertools import count
 from types import SimpleNamespace
@@ -11,6 +12,7 @@ from ood_runner.runs.compose import compose_run
 from ood_runner.runs.execute import execute
 from ood_runner.runs.overrides import rewrite
 
+gc.set_threshold(50_000)  # with torch loaded, each full collection is slow
 torch.set_num_threads(1)  # the tests' networks are too small to gain from more
 
 

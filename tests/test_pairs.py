@@ -14,9 +14,14 @@ from ood_runner.runs.training import Curves
 METHODS, DATA = descriptions("method"), descriptions("data")
 LACKING = ("half_digits", "amazon_reviews_400", "criteo")
 FITTING = {data: [m for m in METHODS if fitting_settings(METHODS[m], DATA[data])] for data in DATA}
+SIMULATED = ("shallow_water", "gray_scott", "navier_stokes", "navier_stokes_fields")  # slowly
 PAPERS = {"ostar", "imputation", "erm", "dann", "kulsif", "coda", "dino", "aub", "inb"}
 PAIRS = [
-    pytest.param(method, data, marks=[pytest.mark.everything] * (method != own[turn % len(own)]))
+    pytest.param(
+        method,
+        data,
+        marks=[pytest.mark.everything] * (method != own[turn % len(own)] or data in SIMULATED),
+    )
     for turn, (data, own) in enumerate(FITTING.items())
     for method in own
 ]

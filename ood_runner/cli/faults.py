@@ -1,5 +1,6 @@
 """One message and an exit code for whatever stops a command."""
 
+import gc
 import os
 import re
 import sys
@@ -22,6 +23,7 @@ def exit_with(command: Callable[[], bool], overrides: list[str]) -> None:
     # OpenMP's threads spin for milliseconds between operations. When another program wants a core,
     # that makes a run of seconds take minutes.
     os.environ.setdefault("GOMP_SPINCOUNT", "3000")
+    gc.set_threshold(50_000)  # importing torch and Lightning makes many objects, and no garbage
     try:
         sys.exit(0 if command() else 1)
     except KeyboardInterrupt:

@@ -128,7 +128,7 @@ class ClassificationData(ABC):
             (domain.rows.fingerprint, array_digest(domain.index, domain.labels))
             for domain in (*domains.sources, *filter(None, [domains.given]), domains.target)
         ]
-        block = find_block(self.missing or domains.missing, self.missing_share, domains.inputs)
+        block = find_block(domains.missing or self.missing, self.missing_share, domains.inputs)
 
         def lacking(domain: Domain) -> Domain:
             return replace(domain, rows=BlankedRows(domain.rows, block, False)) if block else domain

@@ -48,7 +48,7 @@ class UserTable(ClassificationData, TableFiles):
         text = [require_column(source, name, in_source) for name in self.text]
         unused += [name for name, cells in source.items() if _empty(cells)]
         inputs = fit_inputs(source.drop(columns=unused), in_source, text, self.text_encoder)
-        missing = self.missing or _lacking(target, inputs, in_target)
+        missing = _lacking(target, inputs, in_target) if self.missing is None else self.missing
         block = find_block(missing, self.missing_share, inputs)
 
         def of_target(name: str, table: pd.DataFrame, where: str) -> Domain:

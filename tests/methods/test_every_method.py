@@ -30,7 +30,7 @@ def overrides(request):
         made_up.mnist()
         typed.append("data=colored_mnist")
     if typed[0] == "method=imputation":
-        typed.append("data.missing=top")
+        typed.append("data.missing=first")
     return typed
 
 
@@ -49,16 +49,6 @@ def scramble(monkeypatch):
 CASES = [f"method={name}" for name, about in METHODS.items() if not about.get("oracle")] + OPTIONS
 
 
-@pytest.mark.parametrize("overrides", CASES, indirect=True)
-def test_scrambled_target_labels_leave_the_weights_identical(run, overrides, scramble):
-    honest = run(*overrides)
-    scramble()
-    other = run(*overrides)
-    assert made_up.same_weights(honest, other)
-    assert made_up.metrics(honest)["target/log_loss"] != made_up.metrics(other)["target/log_loss"]
-    assert not made_up.results(honest)["oracle"]
-
-
 @pytest.mark.parametrize("typed", ["method=di_oracle", "method=erm selection=oracle"])
 def test_what_reads_target_labels_is_marked_as_oracle(run, typed, scramble):
     honest = run(*typed.split(), "method.steps=100")
@@ -68,8 +58,11 @@ def test_what_reads_target_labels_is_marked_as_oracle(run, typed, scramble):
 
 
 @pytest.mark.parametrize("overrides", CASES, indirect=True)
-def test_a_resumed_run_equals_an_unbroken_one(run, overrides, monkeypatch, tmp_path, capsys):
+def test_neither_scrambled_target_labels_nor_a_resumption_change_the_weights(
+    run, overrides, scramble, monkeypatch, tmp_path, capsys
+):
     unbroken, broken = run(*overrides), tmp_path / "broken"
+    scramble()
     save = Checkpoints.on_train_batch_end
 
     def save_then_stop(self, trainer, method, *rest):
@@ -82,7 +75,9 @@ def test_a_resumed_run_equals_an_unbroken_one(run, overrides, monkeypatch, tmp_p
         with pytest.raises(KeyboardInterrupt):
             run(*overrides, "checkpoint_seconds=0", folder=broken)
         assert not (broken / "results.json").exists()
-    run(*overrides, folder=broken)
+    run(*overrides, "checkpoint_seconds=0", folder=broken)
     assert "at step 10" in capsys.readouterr().err
     assert made_up.same_weights(unbroken, broken)
     assert (unbroken / "metrics.csv").read_text() == (broken / "metrics.csv").read_text()
+    losses = [made_up.metrics(folder)["target/log_loss"] for folder in (unbroken, broken)]
+    assert losses[0] != losses[1] and not made_up.results(unbroken)["oracle"]

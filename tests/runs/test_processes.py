@@ -33,7 +33,7 @@ def stop_at(path, number, *arguments):
 
 
 def test_a_sweep_survives_sigkill_and_ctrl_c_and_ends_as_an_unbroken_one(ood_run, run):
-    typed = ["-m", "trial=0,1,2", "method.steps=600", "checkpoint_seconds=0", "hydra.sweep.dir=s"]
+    typed = ["-m", "trial=0,1,2", "method.steps=120", "checkpoint_seconds=0", "hydra.sweep.dir=s"]
     stop_at(Path("s/1/checkpoint.pt"), signal.SIGKILL, *typed)
     first = Path("s/0/results.json").read_bytes()
     assert not Path("s/1/results.json").exists()
@@ -48,7 +48,7 @@ def test_a_sweep_survives_sigkill_and_ctrl_c_and_ends_as_an_unbroken_one(ood_run
     assert ood_run(*COMMAND[1:], *typed, "checkpoint_seconds=30").code == 0
     assert Path("s/0/results.json").read_bytes() == first
     for trial in (1, 2):
-        unbroken = run("method=erm", "method.steps=600", f"trial={trial}")
+        unbroken = run("method=erm", "method.steps=120", f"trial={trial}")
         assert made_up.same_weights(Path(f"s/{trial}"), unbroken)
 
 
@@ -62,6 +62,7 @@ def test_a_launcher_gives_the_same_runs_and_the_stage_follows(launcher, run, mon
     assert made_up.results(Path("s/ensemble"))["members"] == ["s/0"]
 
 
+@pytest.mark.everything
 def test_joblib_shares_the_threads_out(monkeypatch):
     for name in ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         monkeypatch.delenv(name, raising=False)

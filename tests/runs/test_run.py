@@ -64,7 +64,7 @@ def test_a_finished_run_is_not_overwritten(ood_run):
         ("method=lr data=two_bumps method.aggregation=simplx", "Did you mean 'simplex'"),
         ("method=lr data=two_bumps method.n_folds=1", "n_folds=1"),
         ("method=lr data=two_bumps data.rows=5", "too few rows"),
-        ("data=table", "needs data.source=FILE"),
+        ("data=table", "with data.source=FILE"),
         ("model=cnn", "takes images"),
         ("method.lr=-1", "method.lr=-1 is not valid"),
         ("method.steps=many", "method.steps=many is not valid"),

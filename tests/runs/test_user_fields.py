@@ -128,7 +128,7 @@ def test_dates_are_read_unless_they_are_ambiguous(tmp_path):
         read(table.assign(time=dates.dt.strftime(way)), tmp_path / "a.csv") for way in spellings
     ]
     assert len({sets.fingerprint for sets in found}) == 1 and found[0].inputs.step == 1
-    with pytest.raises(UserError, match="'01/03/2021' is unclear"):
+    with pytest.raises(UserError, match=r"'01/03/2021'.*data\.dates"):
         read(
             table.assign(time=dates.dt.strftime("%d/%m/%Y"))[table["time"] < 12], tmp_path / "a.csv"
         )

@@ -49,7 +49,8 @@ def test_a_table_measures_the_data_present_and_resumes(ood):
     lost.unlink()
     assert ood(*typed, *only).code == 0
     assert lost.exists() and before == [path.stat().st_mtime_ns for path in kept]
-    pd.testing.assert_frame_equal(pd.read_csv("out/ostar_4_1-smoke.csv"), table)
+    again = pd.read_csv("out/ostar_4_1-smoke.csv")
+    pd.testing.assert_frame_equal(again.drop(columns="seconds"), table.drop(columns="seconds"))
 
 
 def test_a_cell_can_be_a_stage_on_a_search_or_on_all_its_splits(ood):
@@ -69,13 +70,16 @@ def test_a_failed_run_is_no_figure(ood):
     assert "Did you mean 'ostar'" in ood("table", "ostra").err
 
 
-def test_jobs_are_printed_then_launched_then_collected(ood):
+@pytest.mark.parametrize(
+    "where", ["--jobs=1", pytest.param("--launcher=basic", marks=pytest.mark.everything)]
+)
+def test_jobs_are_printed_then_run_then_collected(ood, where):
     made_up.maf_sets()
     typed = "--budget", "smoke", "--only", r"^(LRMF|AUB) \| POWER"
     jobs = ood("table", "aub", *typed, "--seeds", "2", "--dry").out.splitlines()
     assert len(jobs) == 4 and jobs[0] == "ood-run budget=smoke data=power method=lrmf seed=0"
     assert not Path("outputs").exists()
-    assert ood("table", "aub", *typed, "--seeds", "1", "--launcher", "basic").code == 0
+    assert ood("table", "aub", *typed, "--seeds", "1", where).code == 0
     shown = ood("table", "aub", "--budget", "smoke", "--collect").out
     assert len(list(Path("outputs/tables/runs").iterdir())) == 2
     assert "one seed" in shown and "Not run: 24 of its 28 cells" in shown

@@ -17,6 +17,7 @@ from ood_runner.numerics import slices
 
 SEARCHED_ROWS = 5000  # of each domain, when looking for directions
 ROWS_PER_COLUMN = 10
+MOVED_ROWS = 256
 
 
 class Iterative(AlignmentMethod):
@@ -47,7 +48,9 @@ class Iterative(AlignmentMethod):
         stack = []
         for number in terminal.track(range(self.layers), "Layers"):
             stack.append(self.layer(number, [sample.numpy() for sample in samples], rng))
-            samples = [stack[-1](sample, domain)[0] for domain, sample in enumerate(samples)]
+            for domain, sample in enumerate(samples):
+                for rows in sample.split(MOVED_ROWS):  # whole copies would fragment the heap
+                    rows.copy_(stack[-1](rows, domain)[0])
         return stack
 
     def quantiles(self, samples: list[np.ndarray]) -> np.ndarray:

@@ -169,6 +169,12 @@ class DINo(FieldNetwork):
     def decode(self, states: Tensor, given: Fields, points: Tensor) -> Tensor:
         return self.render(states.unflatten(-1, (-1, self.rank)), points).mT
 
+    def _doubt(self, basis: Tensor, variances: Tensor) -> float:
+        """The share of the prior's variance that these points leave, without `_gram`'s ridge."""
+        basis, prior = basis.cpu().double(), variances.cpu().double()
+        posterior = (basis.T @ basis / float(self.noise) + (1 / prior).diag()).inverse()
+        return float(posterior.trace() / prior.sum())
+
     @torch.no_grad()
     def require(self, given: Fields, times: Tensor) -> None:
         if not self.noise:
@@ -178,8 +184,7 @@ class DINo(FieldNetwork):
             rows = given.values[:, -1, :, channel]
             empty = [torch.zeros(0, dtype=torch.long)] * bool(rows.isnan().all(1).any())
             for seen in [seen for _, seen in mask_groups(rows)] + empty:
-                doubt = self._gram(basis[seen], channel).inverse().trace() * float(self.noise)
-                if len(seen) < self.rank and doubt > MOST_DOUBT * float(variances.sum()):
+                if len(seen) < self.rank and self._doubt(basis[seen], variances) > MOST_DOUBT:
                     raise UserError(
                         f"A starting frame has {len(seen)} values of "
                         f"'{self.layout.inputs.channels[channel].name}': too few to determine its "
