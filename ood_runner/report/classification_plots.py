@@ -73,16 +73,20 @@ def latent_space(folder: Path, source: Tensor, target: Tensor, mapped: Tensor | 
                 axes.sharey(grid[0])
 
 
-def imputed_latents(folder: Path, true: Tensor, imputed: Tensor, labels: Tensor) -> None:
+def imputed_latents(
+    folder: Path, true: Tensor, imputed: Tensor, labels: Tensor, classes: Sequence[str]
+) -> None:
     centre = true.mean(0)
     plane = torch.linalg.svd(true - centre, full_matrices=False).Vh[[0, min(1, len(centre) - 1)]].T
     with figure(folder / "imputed_latents.png", (9, 4.2), 2) as grid:
         for axes, name, latents in zip(grid, ("True", "Imputed"), (true, imputed), strict=True):
-            axes.scatter(
-                *((latents - centre) @ plane).T, 12, labels % 10, cmap="tab10", vmin=0, vmax=9
-            )
+            flat = ((latents - centre) @ plane).numpy()
+            for turn, label in enumerate(labels.unique()[:10].tolist()):
+                own, marker = flat[(labels == label).numpy()].T, "ox^s"[turn % 4]
+                axes.scatter(*own, 12, marker=marker, label=classes[label][:LONGEST_NAME])
             axes.set(title=f"{name} latents of the source's block, by class")
             axes.set(xlabel="principal component 1", ylabel="principal component 2")
+        grid[1].legend(ncols=2, fontsize=7)
         grid[1].sharex(grid[0])
         grid[1].sharey(grid[0])
 

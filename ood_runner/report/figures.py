@@ -9,6 +9,7 @@ from typing import Any
 import matplotlib
 from cycler import cycler
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogFormatter
 
 from ood_runner.files import atomic
 
@@ -39,6 +40,10 @@ def figure(
         warnings.filterwarnings("ignore", "Glyph .* missing")
         canvas = Figure(figsize=size, layout="constrained")
         yield canvas.subplots(rows, panels)
+        for axis in (axis for axes in canvas.axes for axis in (axes.xaxis, axes.yaxis)):
+            if axis.get_scale() == "log":  # its usual labels are mathtext, which is turned off
+                axis.set_major_formatter("{x:g}")
+                axis.set_minor_formatter(LogFormatter())
         if path:
             path.parent.mkdir(exist_ok=True)
             with atomic(path) as partial:

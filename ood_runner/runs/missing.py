@@ -65,4 +65,6 @@ def draw_imputed(method: Any, folder: Path) -> None:
         true = torch.cat([method.block_latents(b.blocks[0].to(method.device)) for b in batches])
     latents = method.predictor.latents(batch.sources[0].inputs for batch in batches)
     labels = torch.cat([batch.sources[0].labels for batch in batches])
-    imputed_latents(folder, true.cpu(), latents.chunk(2, 1)[1].cpu(), labels)
+    imputed_latents(
+        folder, true.cpu(), latents.chunk(2, 1)[1].cpu(), labels, method.predictor.classes
+    )
