@@ -61,4 +61,4 @@ def test_the_papers_protocol_takes_its_first_steps(run, overrides, monkeypatch):
 
     monkeypatch.setattr(Curves, "on_train_batch_end", stop)
     with pytest.raises(InterruptedError, match="finite: True"):
-        run(*overrides, "budget=paper")
+        run(*overrides, "budget=paper", *["data.rows=200"] * ("data=digits" in overrides))
