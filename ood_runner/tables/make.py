@@ -112,6 +112,8 @@ def _measure(cell: Cell, pool: Pool, seeds: int, common: list[str], collecting: 
         tuple(cell.scale * scores.mean(1)),
         oracle=any(result["oracle"] for result in results) and not label_free,
         selection="last" if label_free else str(results[0].get("stage") or results[0]["selection"]),
-        seconds=None if cell.stage else fmean(r.get("cpu_seconds", r["seconds"]) for r in results),
+        seconds=None
+        if cell.stage
+        else fmean(r.get("cpu_seconds") or r["seconds"] for r in results),
         hardware=results[0].get("hardware", ""),
     )
