@@ -21,7 +21,7 @@ run: $(READY) ## run the main job; ARGS='method=dann data=digits' runs another
 	$(BIN)/ood-run $(ARGS)
 
 test: $(READY) ## run the tests; ARGS=--everything adds every pair of method and data
-	$(BIN)/python -m pytest -q -n 2 --dist loadfile $(ARGS)
+	$(BIN)/python -m pytest -q -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: $(READY) ## ruff on everything, mypy and the direction of imports on the source
 	$(BIN)/ruff check .
