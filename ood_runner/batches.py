@@ -82,7 +82,9 @@ class Trajectories(NamedTuple):
         return Trajectories(*(values[index] for values in self))
 
     def to(self, device: torch.device) -> "Trajectories":
-        return Trajectories(*(values.to(device) for values in self))
+        """The gaps stay on the host, which counts a solver's steps from them."""
+        states, observed = (v.to(device, non_blocking=device.type == "cuda") for v in self[::2])
+        return Trajectories(states, self.gaps, observed)
 
     def transitions(self) -> "Trajectories":
         """Every two frames in a row, as a trajectory of their own."""

@@ -211,7 +211,7 @@ class DeepLR(RatioEstimator):
     hidden_units: Count = 64
     steps: Count = 500
     batch_size: Count = 256
-    learning_rate: Positive = 1e-2
+    lr: Positive = 1e-2
 
     def _fit_members(self, x: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> Members:
         from ood_runner.numerics.ratio_network_members import network_members  # imports torch
@@ -225,7 +225,7 @@ class DeepLR(RatioEstimator):
             hidden_units=self.hidden_units,
             steps=self.steps,
             batch_size=self.batch_size,
-            learning_rate=self.learning_rate,
+            lr=self.lr,
             rng=rng,
         )
 

@@ -9,4 +9,4 @@ about:
 data:
   name: gas
   _target_: ood_runner.data.maf.MAFSet
-  which: gas
+  collection: gas

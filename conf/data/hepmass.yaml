@@ -9,4 +9,4 @@ about:
 data:
   name: hepmass
   _target_: ood_runner.data.maf.MAFSet
-  which: hepmass
+  collection: hepmass

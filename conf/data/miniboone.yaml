@@ -9,4 +9,4 @@ about:
 data:
   name: miniboone
   _target_: ood_runner.data.maf.MAFSet
-  which: miniboone
+  collection: miniboone

@@ -9,4 +9,4 @@ about:
 data:
   name: power
   _target_: ood_runner.data.maf.MAFSet
-  which: power
+  collection: power

@@ -20,7 +20,7 @@ method:
   betas: [0.5, 0.999]
   transport_weight: ${shared.transport_weight}
   cycle_weight: 1.0 # with model=autoencoder
-  discriminator: ${shared.hidden}
+  discriminator_hidden: ${shared.hidden}
 ranges:
   mild: &own
     lr: {times_between: [0.3, 3]}

@@ -20,7 +20,7 @@ method:
   objective: hybrid # or likelihood, adversarial
   likelihood_weight: 0.01 # of the hybrid
   betas: ${case:${method.objective},{likelihood:[0.9,0.999]},[0.5,0.999]}
-  discriminator: ${shared.hidden}
+  discriminator_hidden: ${shared.hidden}
 ranges:
   mild: &own
     lr: {times_between: [0.3, 3]}

@@ -11,5 +11,5 @@ method:
   name: cnode
   _target_: ood_runner.methods.fields.stepping.Stepping
   step_cost: 3.0
-  batch_size: ${case:${budget},{paper:8},2}
+  batch_size: 2
   lr: ${case:${budget},{paper:1.0e-3},5.0e-3}

@@ -13,7 +13,7 @@ method:
   name: dann
   _target_: ood_runner.methods.classification.dann.DANN
   align_weight: 0.3
-  discriminator: [64, 64]
+  discriminator_hidden: [64, 64]
   ramp: true # the reversed gradient grows from 0 to 1
 
 ranges:

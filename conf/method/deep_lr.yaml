@@ -15,10 +15,10 @@ method:
   hidden_units: 64
   steps: ${case:${budget},{smoke:12},500}
   batch_size: 256
-  learning_rate: 1.0e-2
+  lr: 1.0e-2
 ranges:
   mild:
-    learning_rate: {times_between: [0.1, 1]}
+    lr: {times_between: [0.1, 1]}
   extreme:
-    learning_rate: {times_between: [0.01, 3]}
+    lr: {times_between: [0.01, 3]}
     hidden_units: {one_of: [16, 64, 256]}

@@ -22,8 +22,8 @@ method:
   label_weight: 0.3 # with ot, as in deep_jdot
   classified: both # the head learns on the block's imputed latent, the real one, or both
   regression: mean # or the authors' norm
-  generator: [128]
-  discriminator: [64, 64]
+  generator_hidden: [128]
+  discriminator_hidden: [64, 64]
 
 ranges:
   mild: &own

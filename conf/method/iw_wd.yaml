@@ -13,6 +13,6 @@ about:
 method:
   name: iw_wd
   _target_: ood_runner.methods.classification.reweighted.Reweighted
-  late_phase: ${shared.late_phase}
+  late_from: ${shared.late_from}
   refresh: ${shared.refresh} # between estimates of the proportions: [early, late]
   estimate_rows: ${shared.estimate_rows} # of each domain; null takes all

@@ -9,14 +9,15 @@ about:
     problem: classification
     needs: target
     needs_classes: true
+    linear_baseline: true # other methods' runs are checked against it
 
 method:
   name: label_shift
   _target_: ood_runner.methods.classification.label_shift.LabelShift
-  penalty: 1.0 # 1 / scikit-learn's C
+  regularisation: 1.0 # 1 / scikit-learn's C
   cautious: true # false applies the whole correction
 
 ranges:
   mild: &own
-    penalty: {between: [0.1, 1000]}
+    regularisation: {between: [0.1, 1000]}
   extreme: *own

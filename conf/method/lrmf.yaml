@@ -7,6 +7,7 @@ about:
     summary: a flow from one domain onto another, under a learned density
     problem: alignment
     needs: target
+    two_domains: true
 method:
   name: lrmf
   anchor: last

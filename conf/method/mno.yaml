@@ -10,5 +10,5 @@ about:
 method:
   name: mno
   _target_: ood_runner.methods.fields.stepping.Stepping
-  batch_size: ${case:${budget},{paper:8},4}
+  batch_size: 4
   lr: ${case:${budget},{paper:1.0e-3},5.0e-3}

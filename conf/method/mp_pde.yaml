@@ -12,6 +12,6 @@ method:
   _target_: ood_runner.methods.fields.stepping.Stepping
   pushforward: true
   step_cost: 1.5
-  batch_size: ${case:${budget},{paper:16},1}
+  batch_size: 1
   lr: ${case:${budget},{paper:1.0e-3},3.0e-3}
   scored: 8

@@ -14,7 +14,7 @@ method:
   name: ostar
   _target_: ood_runner.methods.classification.ostar.OSTAR
   im: true # false is the paper's plain OSTAR
-  im_encoder: true # from late_phase on, IM trains the encoder too
+  im_encoder: true # from late_from on, IM trains the encoder too
   align_weight: 1.0
   transport_weight: 1.0e-2
   head_weight: 1.0

@@ -17,4 +17,4 @@ solver: rk4 # these five are as for model=field_mlp
 substeps: ${shared.substeps}
 tolerance: 1.0e-5
 adjoint: false
-own_steps: ${case:${budget},{paper:false},true}
+own_steps: ${case:${budget},{paper:${case:${trainer.accelerator},{cpu:false},true}},true}

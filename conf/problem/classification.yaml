@@ -21,7 +21,7 @@ method:
   im_weight: 1.0
   diversity_weight: 1.0
   refine: 0.0 # the last share of the run trains on the target's pseudo-labels
-  refine_lr: 0.1 # times lr
+  refine_rate: 0.1 # times lr
   refine_threshold: 0.95
   refine_weights: [1.0, 0.1] # of the source's cross-entropy, and of the unsure rows' entropy
   missing: null # if the target lacks a block: ignore, zero or iterative
@@ -40,7 +40,7 @@ shared:
   critic_hidden: [256]
   critic_steps: 5
   critic_lr: 1.0e-3
-  late_phase: 0.5
+  late_from: 0.5
   refresh: [0.1, 0.1]
   estimate_rows: 2000
   restarts: 1

@@ -10,8 +10,8 @@ method:
   late_share: 0.1
   optimizer: soap # or adam
   lr: 3.0e-3
-  decay: true # a short warm-up, then a cosine
-  weight_penalty: 0.0 # on the squares of the shared weights
+  cosine: true # a short warm-up, then a cosine
+  weight_decay: 0.0 # on the squares of the shared weights
   restart: 0.0 # scheduled sampling: the first chance of restarting from the truth
   restart_steps: 30 # between its decays
   validations: 20 # how often selection=oracle scores the model
@@ -37,4 +37,4 @@ ranges:
     lr: {times_between: [0.5, 2]}
   extreme:
     lr: {times_between: [0.1, 5]}
-    weight_penalty: {between: [1.0e-10, 1.0e-6]}
+    weight_decay: {between: [1.0e-10, 1.0e-6]}

@@ -10,7 +10,7 @@ method:
   late_share: 0.3
   optimizer: adam # or soap
   lr: 1.0e-3
-  decay: true # a short warm-up, then a cosine
+  cosine: true # a short warm-up, then a cosine
   weight_decay: 0.0
   points: null # sampled at each step, by a method that can
   validations: 20 # how often selection=validation or oracle scores the model

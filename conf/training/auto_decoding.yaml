@@ -3,7 +3,7 @@
 method:
   _target_: ood_runner.methods.fields.auto_decoding.AutoDecoding
   late_frames: null
-  decay: false
+  cosine: false
   latent_lr: ${case:${budget},{paper:1.0e-3},1.0e-2}
   accumulate: ${shared.accumulate} # batches behind a step of the networks
   restart: 0.99

@@ -11,6 +11,7 @@ from pydantic.dataclasses import dataclass as settings
 from ood_runner.batches import Cloud
 from ood_runner.data.classification import Fraction, domain_rng
 from ood_runner.data.rows import array_digest
+from ood_runner.data.steps import Feed
 from ood_runner.errors import UserError
 from ood_runner.models.alignment.space import Space
 
@@ -80,17 +81,14 @@ def numbered_space(width: int) -> Space:
     return Space(tuple(f"x{n + 1}" for n in range(width)), (0.0,) * width, (1.0,) * width)
 
 
-class CloudFeed:
+class CloudFeed(Feed):
     def __init__(self, clouds: Clouds, steps: int, batch_size: int, seed: int, trial: int) -> None:
         self.train = [
             Cloud(clouds.space.unbounded(cloud.points.float())[0], cloud.context.float())
             for cloud in clouds.train
         ]
-        self.steps, self.batch_size, self.seed, self.trial = steps, batch_size, seed, trial
-        self.rank = 0
-
-    def rng(self, step: int, stream: int) -> np.random.Generator:
-        return np.random.default_rng([self.seed, self.trial, step, self.rank, stream])
+        super().__init__(steps, seed, trial)
+        self.batch_size = batch_size
 
     def batch(self, step: int) -> list[Cloud]:
         rng = self.rng(step, 1)

@@ -153,7 +153,10 @@ def _resized(paths: list[Path], size: int, read: Callable[[], Digits]) -> Digits
     def write(entry: Path) -> None:
         images, labels = read()
         inputs = ImageInputs(size, channels=3 if images.ndim == 4 else 1)
-        resized = np.stack([inputs.encode(Image.fromarray(image)).numpy() for image in images])
+        if images.shape[1:] == (size, size):
+            resized = images[:, None]
+        else:
+            resized = np.stack([inputs.encode(Image.fromarray(image)).numpy() for image in images])
         entry.write_bytes(
             save({"images": np.ascontiguousarray(resized), "labels": labels.astype(np.int64)})
         )

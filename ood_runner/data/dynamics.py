@@ -8,6 +8,7 @@ import torch
 from pydantic.dataclasses import dataclass as settings
 
 from ood_runner.batches import Trajectories
+from ood_runner.data.steps import Feed
 from ood_runner.errors import Count
 from ood_runner.models.trajectory_inputs import TrajectoryInputs
 
@@ -42,13 +43,11 @@ class DynamicsData(ABC):
         return True
 
 
-class WindowFeed:
+class WindowFeed(Feed):
     """Windows of two frames, and of `frames` in the last share of the run, from each environment.
 
     With no batch size, every step has the whole trajectories.
     """
-
-    rank = 0
 
     def __init__(
         self,
@@ -62,9 +61,9 @@ class WindowFeed:
         seed: int,
         trial: int,
     ) -> None:
-        self.train, self.steps, self.batch_size = train, steps, batch_size
+        self.train, self.batch_size = train, batch_size
         self.frames, self.late_step = frames, round((1 - late_share) * steps)
-        self.seed, self.trial = seed, trial
+        super().__init__(steps, seed, trial)
         # With a frame of padding at the end, for windows that run over it.
         self.usable = torch.nn.functional.pad(
             train.observed & (train.gaps <= LONGEST_GAP * usual_gap), (0, 1)
@@ -73,9 +72,6 @@ class WindowFeed:
         self.starts = [
             found if len(found) else torch.zeros(1, 2, dtype=torch.long) for found in starts
         ]
-
-    def rng(self, step: int, stream: int) -> np.random.Generator:
-        return np.random.default_rng([self.seed, self.trial, step, self.rank, stream])
 
     def batch(self, step: int, draw: int = 0) -> Trajectories:
         if self.batch_size is None:

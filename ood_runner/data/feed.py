@@ -10,9 +10,10 @@ from torch import Tensor
 from ood_runner.batches import Batch, Labelled
 from ood_runner.data.classification import Split
 from ood_runner.data.rows import Domain
+from ood_runner.data.steps import Feed
 
 
-class ClassificationFeed:
+class ClassificationFeed(Feed):
     """The only view of the data that a method gets. It drops the target's labels on entry."""
 
     def __init__(
@@ -21,19 +22,16 @@ class ClassificationFeed:
         self.sources = split.training_domains
         self.complements = split.complements
         self.target = (split.unlabelled or split.target).without_labels() if with_target else None
-        self.batch_size, self.steps, self.seed, self.trial = batch_size, steps, seed, trial
-        self.rank = 0
+        super().__init__(steps, seed, trial)
+        self.batch_size = batch_size
         self.source_domains = len(self.sources)
         self.domains = self.source_domains + with_target
         labels = np.concatenate([domain.labels for domain in self.sources])
         counts = np.ones(1) if split.quantity else np.bincount(labels, minlength=len(split.classes))
         self.source_proportions = torch.tensor(counts / counts.sum(), dtype=torch.float32)
 
-    def rng(self, step: int, stream: int) -> np.random.Generator:
-        return np.random.default_rng([self.seed, self.trial, step, self.rank, stream])
-
     def batch(self, step: int, draw: int = 0) -> Batch:
-        rng = self.rng(step, draw + 1)  # stream 0 seeds the step's dropout
+        rng = self.rng(step, draw + 1)
         sources, blocks = [], []
         for number, domain in enumerate(self.sources):
             chosen = self._choose(domain, rng)

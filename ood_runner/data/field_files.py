@@ -10,7 +10,7 @@ import pandas as pd
 from ood_runner.data.fields import MOST_VALUES
 from ood_runner.data.long_tables import numbers, read_times
 from ood_runner.errors import UserError, listing, unknown
-from ood_runner.models.columns import canonical, find_column, is_missing
+from ood_runner.models.columns import canonical, find_column, require_filled
 
 NETCDF = (".nc", ".nc4", ".cdf", ".netcdf")
 
@@ -48,8 +48,7 @@ def read_rows(
         )
     trajectory, time = (find_column(table, key) for key in keys)
     for column in filter(None, (find_column(table, name) for name in (*keys, *coordinates))):
-        if len(empty := table[column][is_missing(table[column]).to_numpy()]):
-            raise UserError(f"{where}, line {empty.index[0]}: '{column}' is empty. Fill every row.")
+        require_filled(table[column], where)
     owner = (
         pd.factorize(canonical(table[trajectory]))[0] if trajectory else np.zeros(len(table), int)
     )

@@ -12,6 +12,7 @@ from torch import Tensor
 
 from ood_runner.batches import Fields, Windows
 from ood_runner.data.dynamics import LONGEST_GAP
+from ood_runner.data.steps import Feed
 from ood_runner.errors import Count, UserError
 from ood_runner.models.fields.base import Layout
 from ood_runner.models.fields.inputs import FieldInputs
@@ -89,14 +90,12 @@ class FieldData(ABC):
         return torch.from_numpy(seen)
 
 
-class FieldFeed:
+class FieldFeed(Feed):
     """Windows that forecast one frame, and `late_frames` in the last share of the run.
 
     With no `late_frames` they are whole trajectories, in epochs. The last share `validation` of the
     windows is never drawn.
     """
-
-    rank = 0
 
     def __init__(
         self,
@@ -111,9 +110,9 @@ class FieldFeed:
         seed: int,
         trial: int,
     ) -> None:
-        self.train, self.history, self.steps, self.batch_size = train, history, steps, batch_size
+        self.train, self.history, self.batch_size = train, history, batch_size
         self.late_frames, self.late_step = late_frames, round((1 - late_share) * steps)
-        self.seed, self.trial = seed, trial
+        super().__init__(steps, seed, trial)
         self.follows = train.present()  # whether a frame can be reached from the one before
         self.follows[:, 1:] &= self.follows[:, :-1] & (train.times.diff() <= LONGEST_GAP)
         self.follows[:, 0] = False
@@ -124,9 +123,6 @@ class FieldFeed:
         self.starts, later = self.starts.split([len(self.starts) - held, held])
         self.validation = self.windows(later, late_frames or 1)
         self.follows[later[:, 0], later[:, 1] + history] = False
-
-    def rng(self, step: int, stream: int) -> np.random.Generator:
-        return np.random.default_rng([self.seed, self.trial, step, self.rank, stream])
 
     def windows(self, starts: Tensor, forecast: int) -> Windows:
         trajectory, total = starts[:, :1], self.follows.shape[1]

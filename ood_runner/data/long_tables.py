@@ -13,8 +13,8 @@ from ood_runner.errors import UserError, listing
 from ood_runner.models.columns import (
     canonical,
     find_column,
-    is_missing,
     require_days,
+    require_filled,
     require_numbers,
     select_columns,
 )
@@ -53,8 +53,7 @@ def read_frames(
     """Environments and trajectories keep the order in which they first appear."""
     found = [find_column(table, key) for key in keys]
     for column in filter(None, found):
-        if len(empty := table[column][is_missing(table[column]).to_numpy()]):
-            raise UserError(f"{where}, line {empty.index[0]}: '{column}' is empty. Fill every row.")
+        require_filled(table[column], where)
     if not found[2]:
         raise UserError(f"{where} lacks the columns {keys[2]}.")
     times, dates = read_times(table[found[2]], where)

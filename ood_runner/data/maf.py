@@ -30,25 +30,27 @@ POWER_COLUMNS, POWER_STEPS = [0, 2, 4, 5, 6, 7], [0.001, 0.01, 1, 1, 1, 0]
 class MAFSet(AlignmentData):
     """The last column's median splits the rows into two domains, and that column is dropped."""
 
-    which: Literal["miniboone", "gas", "hepmass", "power"]
+    collection: Literal["miniboone", "gas", "hepmass", "power"]
     rows: Count | None = None  # a sample of at most so many
 
     def _path(self) -> Path | None:
-        return next((p for name in FILES[self.which] if (p := data_root() / name).is_file()), None)
+        return next(
+            (p for name in FILES[self.collection] if (p := data_root() / name).is_file()), None
+        )
 
     def present(self) -> bool:
         return self._path() is not None
 
     def read(self, seed: int) -> tuple[Space, dict[str, Cloud]]:
-        inner = FILES[self.which][0].removeprefix("maf/")
+        inner = FILES[self.collection][0].removeprefix("maf/")
         path = self._path() or unpacked("maf_archive", [ARCHIVE]) / "data" / inner
         rng = domain_rng(seed, self.which, "sample")
         try:
-            values = READERS[self.which](path)
+            values = READERS[self.collection](path)
         except (OSError, EOFError, ValueError, IndexError, pickle.UnpicklingError) as error:
             raise damaged(path) from error
         values = values[rng.permutation(len(values))[: self.rows]]
-        if self.which == "power":  # noise as wide as the meter's steps, so that no values tie
+        if self.collection == "power":  # noise as wide as the meter's steps, so that no values tie
             values = values + rng.random(values.shape) * POWER_STEPS
         values = (values - values.mean(0)) / values.std(0)
         low, high = np.array_split(values[values[:, -1].argsort(kind="stable"), :-1], 2)

@@ -7,6 +7,7 @@ from torch import Tensor
 
 from ood_runner.data.rows import Rows
 from ood_runner.errors import UserError, unknown
+from ood_runner.models.columns import plain_name
 from ood_runner.models.inputs import CountInputs, ImageInputs, Inputs, SeriesInputs
 from ood_runner.models.missing import Block
 
@@ -29,15 +30,15 @@ def find_block(missing: Missing, share: float, inputs: Inputs) -> Block | None:
     else:
         parts = inputs.channels if isinstance(inputs, SeriesInputs) else inputs.columns
         names, widths = [c.name for c in parts], [c.width for c in parts]
-    numbers = {name.casefold(): number for number, name in enumerate(names)}
-    if part in ("first", "second") and str(missing).casefold() not in numbers:
+    numbers = {plain_name(name): number for number, name in enumerate(names)}
+    if part in ("first", "second") and plain_name(missing) not in numbers:
         chosen = _end(len(names), share, part == "first")
     else:
         wanted = [missing] if isinstance(missing, str) else missing
         for name in wanted:
-            if name.strip().casefold() not in numbers:
+            if plain_name(name) not in numbers:
                 raise unknown("column in data.missing", name, ["first", "second", *names])
-        chosen = sorted({numbers[name.strip().casefold()] for name in wanted})
+        chosen = sorted({numbers[plain_name(name)] for name in wanted})
     spans = list(pairwise(accumulate(widths, initial=0)))
     columns = [names[n] for n in _proper(chosen, len(names))]
     if isinstance(inputs, SeriesInputs):

@@ -1,19 +1,10 @@
 """The DataModule through which any problem's feed reaches Lightning."""
 
 from collections.abc import Iterator
-from typing import Protocol
 
-import numpy as np
 from pytorch_lightning import LightningDataModule
 
-
-class Feed(Protocol):
-    steps: int
-    rank: int
-
-    def batch(self, step: int) -> object: ...
-
-    def rng(self, step: int, stream: int) -> np.random.Generator: ...
+from ood_runner.data.steps import Feed
 
 
 class Steps:

@@ -10,6 +10,7 @@ from pydantic.dataclasses import dataclass as settings
 
 from ood_runner.batches import Pair
 from ood_runner.data.rows import array_digest
+from ood_runner.data.steps import Feed
 from ood_runner.models.inputs import TableInputs
 
 
@@ -43,16 +44,12 @@ class ComparisonData(ABC):
         return True
 
 
-class WholeSamples:
+class WholeSamples(Feed):
     """A feed of one step, for solvers that see all the rows at once."""
 
-    steps, rank = 1, 0
-
     def __init__(self, pair: Pair, seed: int) -> None:
-        self.pair, self.seed = pair, seed
+        super().__init__(1, seed, 0)
+        self.pair = pair
 
     def batch(self, step: int) -> Pair:
         return self.pair
-
-    def rng(self, step: int, stream: int) -> np.random.Generator:
-        return np.random.default_rng([self.seed, step, stream])

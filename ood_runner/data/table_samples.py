@@ -3,14 +3,11 @@
 from typing import Literal
 
 import numpy as np
-import pandas as pd
 
 from ood_runner.batches import Pair
 from ood_runner.data.classification import Fraction, domain_rng
 from ood_runner.data.samples import ComparisonData, Samples, settings
 from ood_runner.data.tables.domains import TableFiles
-from ood_runner.data.tables.files import require_column
-from ood_runner.data.tables.kinds import fit_inputs
 from ood_runner.numerics.ratio_members import row_identities
 
 
@@ -21,10 +18,7 @@ class TableSamples(ComparisonData, TableFiles):
 
     def samples(self, seed: int) -> Samples:
         tables = self.same_columns(list(self.tables()), list(self.places))
-        # From both files: a category that the source lacks is part of the shift.
-        both, where = pd.concat(tables), " or ".join(dict.fromkeys(self.places))
-        text = [require_column(both, name, where) for name in self.text]
-        inputs = fit_inputs(both, where, text, self.text_encoder)
+        inputs = self.pooled_inputs(tables)
         rows = Pair(*(part.numpy() for part in map(inputs.encode, tables, self.places)))
         return Samples(inputs, rows, self._tested(rows, seed))
 

@@ -22,6 +22,7 @@ from ood_runner.models.columns import (
     find_column,
     is_missing,
     plain_name,
+    require_filled,
 )
 from ood_runner.models.inputs import TableInputs
 
@@ -88,9 +89,7 @@ class UserTable(ClassificationData, TableFiles):
         if not self.group:
             return None
         cells = table[require_column(table, self.group, self.places[0])]
-        if len(empty := cells[is_missing(cells).to_numpy()]):
-            raise UserError(f"{self.places[0]}, line {empty.index[0]}: '{cells.name}' is empty.")
-        return pd.factorize(canonical(cells))[0]
+        return pd.factorize(canonical(require_filled(cells, self.places[0])))[0]
 
     def _sensitive(self, target: pd.DataFrame) -> np.ndarray | None:
         """The target's groups, with −1 where a row has none."""

@@ -12,7 +12,7 @@ from ood_runner import terminal
 from ood_runner.batches import Pair
 from ood_runner.data.tables.domains import TableFiles
 from ood_runner.data.tables.files import require_column
-from ood_runner.data.tables.kinds import counts_rows, fit_inputs
+from ood_runner.data.tables.kinds import counts_rows
 from ood_runner.data.tables.labels import LEAK_ROWS, Label, Task, fit_label, gives_away
 from ood_runner.diagnosis.outlook import Facts, outlook
 from ood_runner.diagnosis.shift import Difference, any_shift, compare_column, measure_overlap
@@ -89,21 +89,13 @@ class Diagnosis(TableFiles):
         self, source: pd.DataFrame, target: pd.DataFrame
     ) -> tuple[list[Column], dict[str, list[str]]]:
         """Those to compare, fitted to both tables alike; and the others, by the reason."""
-        target = target.rename(columns=lambda name: find_column(source, name) or name)
-        every = pd.DataFrame(columns=source.columns.union(target.columns, sort=False))
-        named = filter(None, (self.label, self.domain, *self.drop))
-        rest = every.columns.drop([require_column(every, name, "the data") for name in named])
+        (source, target), rest = self.compared([source, target])
         shared = [name for name in rest if name in source and name in target]
         if not shared:
             raise UserError("The two tables have no column in common. Check their headers.")
         kept = [name for name in shared if not counts_rows(source[name])]
         step = max(1, max(len(source), len(target)) // (4 * MOST_ROWS))
-        both, where = (
-            pd.concat([t[kept][::step] for t in (source, target)]),
-            " or ".join(dict.fromkeys(self.places)),
-        )
-        text = [require_column(both, name, where) for name in self.text]
-        columns = list(fit_inputs(both, where, text, self.text_encoder).columns)
+        columns = list(self.pooled_inputs([t[kept][::step] for t in (source, target)]).columns)
         compared = {column.name for column in columns}
         return columns, {
             "identifiers": [name for name in shared if name not in compared],

@@ -51,8 +51,7 @@ def _weighted(values: np.ndarray, weights: np.ndarray, overlap: Overlap) -> tupl
 
 def _classification(shift: Shift, rows: Pair, overlap: Overlap) -> Facts:
     """The corrected model's held-out accuracy, reweighted to the target."""
-    ratios = 1 + shift.applied * (shift.estimate - shift.before) / shift.before.clip(1e-12)
-    right = (shift.on_source * ratios).argmax(1) == shift.labels
+    right = (shift.on_source * shift.ratios).argmax(1) == shift.labels
     estimate, doubts = _weighted(right, overlap.weights[shift.rows], overlap)
     if shift.beyond_noise and shift.explained >= BELIEVED:  # p(y | x) moved, so weigh by class
         by_class = (shift.estimate / shift.before.clip(1e-12))[shift.labels] + 1e-12

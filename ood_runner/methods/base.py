@@ -42,3 +42,10 @@ class Method(LightningModule):
         self.finite &= loss.detach().isfinite()
         optimizer.zero_grad()
         self.manual_backward(loss)
+
+    def clipped_step(self, optimizer: Any, weights: list[Tensor]) -> None:
+        self.finite &= torch.nn.utils.clip_grad_norm_(weights, 1.0).isfinite()
+        for weight in weights:
+            if weight.grad is not None:  # or SOAP's eigensolver fails before the run can say why
+                weight.grad.nan_to_num_(0.0, 0.0, 0.0)
+        optimizer.step()

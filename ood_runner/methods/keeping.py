@@ -14,7 +14,7 @@ Score = Callable[[Any], float]  # of a classifier
 class Keeper(Callback):
     """Its attributes in `state` go into checkpoints, so they hold tensors and plain data only."""
 
-    def __init__(self, every: int, settle: Callable[[nn.Module], None]) -> None:
+    def __init__(self, every: int, settle: Callable[[nn.Module], None] = lambda _: None) -> None:
         self.every = every
         self.settle = settle  # fits averaged weights with batch-norm statistics of their own
         self.state: dict[str, Any] = {}
@@ -37,7 +37,11 @@ class KeepBest(Keeper):
     """
 
     def __init__(
-        self, score: Score | None, average_from: int | None, decay: float, **shared: Any
+        self,
+        score: Score | None,
+        average_from: int | None = None,
+        decay: float = 1.0,
+        **shared: Any,
     ) -> None:
         super().__init__(**shared)
         self.score, self.average_from, self.decay = score, average_from, decay

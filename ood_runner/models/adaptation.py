@@ -110,13 +110,14 @@ def inner_loop(
     """Plain gradient steps from the start. Where the field is scaled, so is the rate."""
     code = {k: v.requires_grad_() for k, v in model.family.start(len(given.states)).items()}
     log_rates = getattr(model.family, "log_rates", {})
+    rate: Tensor | float = lr
     if model.field.input_spread:
-        lr = lr / float((model.rate * model.inputs.step).square().mean() + 1e-30)
+        rate = lr / ((model.rate * model.inputs.step).square().mean() + 1e-30)
     for _ in range(steps):
         loss = model.errors(code, given, restart).sum()
         slopes = torch.autograd.grad(loss, list(code.values()), create_graph=differentiable)
         code = {
-            name: value - lr * slope * (log_rates[name].exp() if name in log_rates else 1)
+            name: value - rate * slope * (log_rates[name].exp() if name in log_rates else 1)
             for (name, value), slope in zip(code.items(), slopes, strict=True)
         }
     return code

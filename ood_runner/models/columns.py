@@ -78,6 +78,15 @@ def _refuse_strays(cells: pd.Series, parsed: pd.Series, where: str, kind: str, h
         )
 
 
+def require_filled(cells: pd.Series, where: str, advice: str = "Fill every row.") -> pd.Series:
+    if len(empty := cells[is_missing(cells).to_numpy()]):
+        raise UserError(
+            f"{where}, line {empty.index[0]}: '{cells.name}' is empty, or has a word that counts "
+            f"as missing. {advice}"
+        )
+    return cells
+
+
 def require_numbers(cells: pd.Series, where: str) -> pd.Series:
     """The cells as numbers, NaN where they are missing."""
     numbers = as_numbers(cells)
@@ -96,6 +105,8 @@ def plain_name(name: object) -> str:
 
 
 def find_column(table: pd.DataFrame, name: str) -> str | None:
+    if name in table.columns:
+        return name
     wanted = plain_name(name)
     return next((column for column in table.columns if plain_name(column) == wanted), None)
 

@@ -111,7 +111,8 @@ class Forecaster(Predictor):
             for turn in range(most):
                 h = lengths[:, :, frame]
                 h = h * (counts[:, :, frame] > turn) if turn else h
-                state = self.field.advance(field, state, given.like_states(h), tensors)
+                h = given.like_states(h).to(state.device, non_blocking=True)
+                state = self.field.advance(field, state, h, tensors)
             frames.append(state)
             if restart is not None:
                 again = given.like_states(restart[..., frame])

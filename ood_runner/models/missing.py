@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from ood_runner.errors import Natural
+from ood_runner.models.columns import plain_name
 
 # What a model does without the block: sees it blank on the target, or everywhere; fills it by
 # regression; or generates its latent.
@@ -36,8 +37,8 @@ class Block:
 
     def emptied(self, table: pd.DataFrame) -> pd.DataFrame:
         """With the block's columns empty, whether or not the table had them."""
-        names = {name.casefold() for name in self.columns}
-        kept = table[[c for c in table.columns if str(c).strip().casefold() not in names]]
+        names = set(map(plain_name, self.columns))
+        kept = table[[c for c in table.columns if plain_name(c) not in names]]
         return kept.reindex(columns=[*kept.columns, *self.columns])
 
 
@@ -54,9 +55,10 @@ class Fill(nn.Module):
         self.register_buffer("bias", torch.zeros(int(self.mask.sum())))
 
     def forward(self, rows: Tensor) -> Tensor:
-        flat, mask = rows.flatten(1), self.mask.to(rows.device)
-        lacking = (flat[:, mask] == self.block.blank).all(1, keepdim=True)
-        filled = flat.masked_scatter(mask, F.linear(flat[:, ~mask], self.weight, self.bias))
+        flat = rows.flatten(1)
+        block, rest = (mask.nonzero()[:, 0].to(rows.device) for mask in (self.mask, ~self.mask))
+        lacking = (flat[:, block] == self.block.blank).all(1, keepdim=True)
+        filled = flat.index_copy(1, block, F.linear(flat[:, rest], self.weight, self.bias))
         return torch.where(lacking, filled, flat).view_as(rows)
 
 

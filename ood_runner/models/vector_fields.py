@@ -54,10 +54,12 @@ class VectorField(Integrator, ABC):
     def _widths(self, channels: int) -> list[tuple[int, int]]:
         return list(pairwise([channels, *[self.width] * (self.layers - 1), channels]))
 
-    def _activation(self, weights: Weights, layer: int, shape: tuple[int, ...]) -> Field:
+    def _activation(
+        self, weights: Weights, layer: int, shape: tuple[int, ...], copies: int = 1
+    ) -> Field:
         if not self.learned_swish:
             return F.silu
-        slope = F.softplus(weights[f"{layer}_swish"]).view(shape)
+        slope = F.softplus(weights[f"{layer}_swish"]).expand(-1, copies).reshape(shape)
         return lambda x: x * torch.sigmoid(x * slope) / 1.1
 
 
@@ -107,15 +109,16 @@ class ConvField(VectorField):
             for matrix, bias in _split(weights)
         ]
         count = len(weights["0"])
-        activations = [self._activation(weights, n, (-1, 1, 1, 1)) for n in range(len(layers) - 1)]
+        activations = [
+            self._activation(weights, n, (-1, 1, 1), self.width) for n in range(len(layers) - 1)
+        ]
 
         def field(x: Tensor) -> Tensor:
             # Padded once, for all the layers to use up.
             x = F.pad(x.transpose(0, 1).flatten(1, 2), [len(layers)] * 4, "circular")
             x = x.contiguous(memory_format=torch.channels_last)
             for layer, activation in zip(layers, activations, strict=False):
-                x = F.conv2d(x, *layer, groups=count)
-                x = activation(x.unflatten(1, (count, -1))).flatten(1, 2)
+                x = activation(F.conv2d(x, *layer, groups=count))
             return F.conv2d(x, *layers[-1], groups=count).unflatten(1, (count, -1)).transpose(0, 1)
 
         return field

@@ -20,9 +20,15 @@ def mean_gap(first: Tensor, second: Tensor) -> Tensor:
     return (first.mean(0) - second.mean(0)).square().mean()
 
 
+def _covariance(rows: Tensor) -> Tensor:
+    """torch.cov waits for the device."""
+    centred = rows - rows.mean(0)
+    return centred.T @ centred / (len(rows) - 1)
+
+
 def covariance_gap(first: Tensor, second: Tensor) -> Tensor:
     """‖C₁ − C₂‖²_F / d², four times Sun and Saenko's CORAL loss."""
-    return (torch.cov(first.T) - torch.cov(second.T)).square().mean()
+    return (_covariance(first) - _covariance(second)).square().mean()
 
 
 def mmd(

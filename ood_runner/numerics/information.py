@@ -3,9 +3,13 @@
 from torch import Tensor
 
 
+def row_entropies(logits: Tensor) -> Tensor:
+    return -(logits.softmax(1) * logits.log_softmax(1)).sum(1)
+
+
 def entropy(logits: Tensor) -> Tensor:
     """mean_i −Σ_k δ_ik log δ_ik. Eq. 4.7 of Kirchmeyer's thesis lacks the sign and the mean."""
-    return -(logits.softmax(1) * logits.log_softmax(1)).sum(1).mean()
+    return row_entropies(logits).mean()
 
 
 def diversity(logits: Tensor) -> Tensor:

@@ -24,7 +24,9 @@ class Linear(NamedTuple):
         return rows @ self.weight.T + self.bias
 
 
-def logistic(rows: np.ndarray, labels: np.ndarray, classes: int, penalty: float = 1.0) -> Linear:
+def logistic(
+    rows: np.ndarray, labels: np.ndarray, classes: int, regularisation: float = 1.0
+) -> Linear:
     """scikit-learn's, with a row for every class. One that has no example is never predicted."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import LogisticRegression
@@ -34,7 +36,7 @@ def logistic(rows: np.ndarray, labels: np.ndarray, classes: int, penalty: float 
     bias[seen] = 0
     if len(seen) > 1:
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            fitted = LogisticRegression(C=1 / penalty, max_iter=300).fit(rows, labels)
+            fitted = LogisticRegression(C=1 / regularisation, max_iter=300).fit(rows, labels)
         filled = seen[-len(fitted.coef_) :]  # of two classes, the first keeps zeros
         weight[filled], bias[filled] = fitted.coef_, fitted.intercept_
     return Linear(weight.astype(rows.dtype), bias.astype(rows.dtype))
@@ -45,7 +47,7 @@ class Shift(NamedTuple):
     labels: np.ndarray  # of the validated source rows
     rows: np.ndarray  # their numbers
     on_source: np.ndarray  # their probabilities, from fits that did not see them
-    on_target: np.ndarray  # before the correction
+    ratios: np.ndarray  # the correction: a factor on each class
     before: np.ndarray
     estimate: np.ndarray
     margins: np.ndarray  # half of a 95 % interval for each class, from sampling alone
@@ -60,7 +62,7 @@ def fit_label_shift(
     target: np.ndarray,
     classes: int,
     rng: np.random.Generator,
-    penalty: float = 1.0,
+    regularisation: float = 1.0,
     cautious: bool = True,
 ) -> Shift:
     """Lipton et al.'s black-box estimate, and Saerens et al.'s correction by it.
@@ -68,9 +70,9 @@ def fit_label_shift(
     Any shift of the inputs moves the estimate. So a cautious correction is shrunk by the sampling
     noise, and fades out where the new proportions do not account for the target's mean.
     """
-    model = logistic(source, labels, classes, penalty)
+    model = logistic(source, labels, classes, regularisation)
     rows = rng.permutation(len(source))[:VALIDATED_ROWS]
-    held, logits = labels[rows], _held_out(source[rows], labels[rows], classes, penalty)
+    held, logits = labels[rows], _held_out(source[rows], labels[rows], classes, regularisation)
     sharpness = _calibration(logits, held)
     on_source, on_target = (softmax(sharpness * v, 1) for v in (logits, model(target)))
     before = class_shares(labels, classes)
@@ -80,11 +82,11 @@ def fit_label_shift(
     explained = explained_share(source[rows], held, target, before, estimate)
     belief = np.clip((explained - DOUBTED) / (BELIEVED - DOUBTED), 0, 1)
     applied = float(belief * (1 - noise / moved) if moved > noise else 0) if cautious else 1.0
-    ratios = 1 + applied * (estimate - before) / before.clip(1e-12)
-    bias = sharpness * model.bias + np.log(ratios.clip(LEAST_RATIO))
+    ratios = (1 + applied * (estimate - before) / before.clip(1e-12)).clip(LEAST_RATIO)
+    bias = sharpness * model.bias + np.log(ratios)
     corrected = Linear(sharpness * model.weight, bias)
     facts = before, estimate, margins, bool(moved > noise), explained, applied
-    return Shift(corrected, held, rows, on_source, on_target, *facts)
+    return Shift(corrected, held, rows, on_source, ratios, *facts)
 
 
 def explained_share(
@@ -103,12 +105,14 @@ def explained_share(
     return float(implied / (implied + rest + 1e-12))
 
 
-def _held_out(rows: np.ndarray, labels: np.ndarray, classes: int, penalty: float) -> np.ndarray:
+def _held_out(
+    rows: np.ndarray, labels: np.ndarray, classes: int, regularisation: float
+) -> np.ndarray:
     folds, logits = np.empty(len(rows), int), np.empty((len(rows), classes))
     folds[np.argsort(labels, kind="stable")] = np.arange(len(rows)) % FOLDS
     for fold in np.unique(folds):
         out = folds == fold
-        logits[out] = logistic(rows[~out], labels[~out], classes, penalty)(rows[out])
+        logits[out] = logistic(rows[~out], labels[~out], classes, regularisation)(rows[out])
     return logits
 
 

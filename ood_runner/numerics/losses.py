@@ -16,3 +16,9 @@ def residuals(outputs: Tensor, labels: Tensor) -> Tensor:
     if labels.is_floating_point():
         return outputs - labels[:, None]
     return outputs.softmax(1) - F.one_hot(labels, outputs.shape[1])
+
+
+def masked_mean(errors: Tensor, usable: Tensor) -> Tensor:
+    """0 if none is usable."""
+    usable = usable.to(errors.device, non_blocking=True)
+    return (errors * usable).sum() / usable.sum().clamp(min=1)

@@ -35,7 +35,8 @@ def ridge_gram(basis: Tensor, ridge: float = 1e-6) -> Tensor:
 
 def coefficients(basis: Tensor, rows: Tensor, gram: Tensor) -> Tensor:
     """The a of each row that minimises ‖Φa − row‖², with whatever `gram` adds to ΦᵀΦ."""
-    return torch.cholesky_solve(precise(rows @ basis).T, torch.linalg.cholesky(gram)).T.to(rows)
+    root = torch.linalg.cholesky_ex(gram).L  # the checked form waits for the device
+    return torch.cholesky_solve(precise(rows @ basis).T, root).T.to(rows)
 
 
 def principal_rows(rows: Tensor, count: int) -> Tensor:

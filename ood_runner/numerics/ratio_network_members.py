@@ -24,7 +24,7 @@ def network_members(
     hidden_units: int,
     steps: int,
     batch_size: int,
-    learning_rate: float,
+    lr: float,
     rng: np.random.Generator,
 ) -> Members:
     """One network per depth and λ, trained on the rows outside the mask `held_out`."""
@@ -34,11 +34,11 @@ def network_members(
     settings, networks = [], []
     for depth, regularisation in product(depths, regularisations):
         sizes = [x.shape[1], *[hidden_units] * depth, 1]
-        layers = _train(samples, sizes, regularisation, steps, batch_size, learning_rate, rng)
+        layers = _train(samples, sizes, regularisation, steps, batch_size, lr, rng)
         network = NetworkRatio("lr", scaling, *layers)
         seen = network.scores(x_fit)
         if not np.isfinite(seen).all():
-            raise UserError(f"A network diverged. Lower learning_rate from {learning_rate:g}.")
+            raise UserError(f"A network diverged. Lower lr from {lr:g}.")
         networks.append(replace(network, lowest=float(seen.min()), highest=float(seen.max())))
         settings.append({"depth": depth, "regularisation": regularisation})
     ratios = np.column_stack([network(x[held_out]) for network in networks])
@@ -59,14 +59,14 @@ def _train(
     regularisation: float,
     steps: int,
     batch_size: int,
-    learning_rate: float,
+    lr: float,
     rng: np.random.Generator,
 ) -> tuple[tuple[np.ndarray, ...], tuple[np.ndarray, ...]]:
     """Adam on the logistic risk + (λ/2) ‖weights‖², with half of a batch from each sample."""
     starts = [rng.normal(0, shape[0] ** -0.5, shape) for shape in pairwise(sizes)]
     weights = [torch.tensor(start, dtype=torch.float32, requires_grad=True) for start in starts]
     biases = [torch.zeros(size, dtype=torch.float32, requires_grad=True) for size in sizes[1:]]
-    optimizer = torch.optim.Adam(biases, lr=learning_rate, fused=True)
+    optimizer = torch.optim.Adam(biases, lr=lr, fused=True)
     optimizer.add_param_group({"params": weights, "weight_decay": regularisation})
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimizer, steps)
     half = (batch_size + 1) // 2

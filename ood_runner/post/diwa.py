@@ -25,7 +25,7 @@ from ood_runner.runs.folder import Results, RunFolder
 class DiWA(Stage):
     rule: Literal["uniform", "restricted"] = "uniform"
     target_labelled: Count | Fraction | str | None = None
-    anchor: Positive = 1.0
+    anchor_weight: Positive = 1.0
     analysis: bool = True
     analysis_rows: Count = 400
 
@@ -63,7 +63,7 @@ class DiWA(Stage):
         extras = analyse(soup, pool, used, folder, self.analysis_rows) if studied else {}
         soup.average(used)
         if soup.split.target_labelled:
-            retrain_last_layer(soup.network, soup.split.target_labelled, self.anchor)
+            retrain_last_layer(soup.network, soup.split.target_labelled, self.anchor_weight)
         results = pool.conclude(evaluation.Outputs.of(soup.network, soup.split), folder, used)
         if pool.labelled:
             ensemble = evaluation.target_score(pool.mean_outputs().target, pool.split)

@@ -12,14 +12,14 @@ from ood_runner.models.predictor import evaluating
 
 
 def anchored_logistic(
-    inputs: np.ndarray, labels: np.ndarray, start: np.ndarray, anchor: float
+    inputs: np.ndarray, labels: np.ndarray, start: np.ndarray, anchor_weight: float
 ) -> np.ndarray:
-    """argmin_W Σ_i CE(W x_i, y_i) + anchor · s² ‖W − start‖² / 2, for W of shape (classes, d).
+    """argmin_W Σ_i CE(W x_i, y_i) + anchor_weight · s² ‖W − start‖² / 2.
 
-    s² is the inputs' mean square, so that `anchor` has no unit. The pull towards `start` keeps
-    the classes that the few rows do not show.
+    W is (classes, d), and s² the inputs' mean square, so that the weight has no unit. The pull
+    towards `start` keeps the classes that the few rows do not show.
     """
-    truth, strength = np.eye(len(start))[labels], anchor * np.square(inputs).mean()
+    truth, strength = np.eye(len(start))[labels], anchor_weight * np.square(inputs).mean()
 
     def loss_and_gradient(flat: np.ndarray) -> tuple[float, np.ndarray]:
         weights = flat.reshape(start.shape)
@@ -33,14 +33,14 @@ def anchored_logistic(
 
 
 def anchored_ridge(
-    inputs: np.ndarray, labels: np.ndarray, start: np.ndarray, anchor: float
+    inputs: np.ndarray, labels: np.ndarray, start: np.ndarray, anchor_weight: float
 ) -> np.ndarray:
     """The same for half the squared error."""
-    gram = inputs.T @ inputs + anchor * np.square(inputs).mean() * np.eye(inputs.shape[1])
+    gram = inputs.T @ inputs + anchor_weight * np.square(inputs).mean() * np.eye(inputs.shape[1])
     return start + np.linalg.solve(gram, inputs.T @ (labels - inputs @ start[0]))
 
 
-def retrain_last_layer(classifier: Classifier, given: Domain, anchor: float) -> None:
+def retrain_last_layer(classifier: Classifier, given: Domain, anchor_weight: float) -> None:
     *hidden, last = classifier.head
     assert isinstance(last, torch.nn.Linear)
     with evaluating(classifier):
@@ -48,6 +48,6 @@ def retrain_last_layer(classifier: Classifier, given: Domain, anchor: float) -> 
         inputs = F.pad(features, (0, 1), value=1.0).cpu().double().numpy()
         start = torch.column_stack([last.weight, last.bias]).cpu().double().numpy()
         solve = anchored_ridge if classifier.quantity else anchored_logistic
-        fitted = torch.from_numpy(solve(inputs, given.labels, start, anchor)).float()
+        fitted = torch.from_numpy(solve(inputs, given.labels, start, anchor_weight)).float()
         last.weight.copy_(fitted[:, :-1])
         last.bias.copy_(fitted[:, -1])

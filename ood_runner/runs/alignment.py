@@ -40,6 +40,7 @@ class Scoring:
 
 class AlignmentRun:
     def __init__(self, config: Config) -> None:
+        self.about = config["about"]["method"]
         self.run, _ = take(RunSettings, config, "")
         self.scoring, _ = take(Scoring, config, "")
         self.schedule, self.method_node = take(Schedule, config["method"], "method")
@@ -62,8 +63,8 @@ class AlignmentRun:
         elif not isinstance(self.design, Flow if kind.needs_inverse else Flow | Autoencoder):
             choice = "" if kind.needs_inverse else " or model=autoencoder"
             raise UserError(f"method={name} takes model=flow{choice}.")
-        if name == "lrmf" and len(self.clouds.names) > 2:
-            raise Unsupported("method=lrmf takes two domains. For more, use method=aub.")
+        if self.about.get("two_domains") and len(self.clouds.names) > 2:
+            raise Unsupported(f"method={name} takes two domains. For more, use method=aub.")
         self.training()
 
     def _check_strata(self, name: str) -> None:
@@ -97,7 +98,7 @@ class AlignmentRun:
         by_bound = kind.learned_density or (kind.standard_density and not method.critics)
         score = partial(evaluation.validation_score, clouds=clouds, by_bound=by_bound)
         every = max(1, feed.steps // schedule.validations)
-        return Training(method, feed, [KeepBest(score, None, 1.0, every=every, settle=_as_it_is)])
+        return Training(method, feed, [KeepBest(score, every=every)])
 
     @torch.no_grad()
     def conclude(self, training: Training, folder: RunFolder) -> tuple[Aligner, Results]:
@@ -122,7 +123,3 @@ class AlignmentRun:
 
         method: Any = training.method
         draw_alignment(method.predictor, self.clouds.test, folder.plots)
-
-
-def _as_it_is(network: torch.nn.Module) -> None:
-    """An aligner has no batch statistics to settle."""

@@ -1,6 +1,7 @@
 """Scoring an aligner. Gaps compare a domain's points with those translated into it."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import permutations
 from typing import Any
 
@@ -122,13 +123,12 @@ def score(
     space, test = clouds.space, _sample(aligner, clouds.test, MOST_ROWS)
     mapped = _to_shared(aligner, test)
     real = [_features(cloud.points, space, backbone) for cloud in test] if backbone else []
+    before = cache(lambda a, b: gap_between(GAPS["wasserstein"], test[a], test[b], space))
     rows = []
     for source, target, moved in _translations(aligner, test, mapped):
         row = {
             "wasserstein": gap_between(GAPS["wasserstein"], moved, test[target], space),
-            "wasserstein_before": gap_between(
-                GAPS["wasserstein"], test[source], test[target], space
-            ),
+            "wasserstein_before": before(*sorted((source, target))),
         }
         for name in measures:
             if name in PAIR_GAPS and name not in row:

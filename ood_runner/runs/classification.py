@@ -42,14 +42,14 @@ class ClassificationRun:
             self.architecture = Own.of(self.architecture)
         self.data: ClassificationData = build(config["data"], "data")
         self.split = self.data.split(self.run.seed).under(self.schedule.missing)
-        self.imputes = "generator" in self.method_node
-        with blaming("method.generator"):
-            widths = self.method_node.pop("generator", ())
+        self.imputes = "generator_hidden" in self.method_node
+        with blaming("method.generator_hidden"):
+            widths = self.method_node.pop("generator_hidden", ())
             self.generator = TypeAdapter(tuple[Count, ...]).validate_python(widths)
         self.cut = self.architecture.trunk_cut(self.split.inputs)
         self.fingerprint = self.split.fingerprint
         own_data = "paths" in config["about"]["data"]
-        self.compares = own_data and self.sees_target and config["method"]["name"] != "label_shift"
+        self.compares = own_data and self.sees_target and not self.about.get("linear_baseline")
 
     @property
     def _learns_from_target(self) -> bool:

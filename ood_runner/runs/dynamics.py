@@ -91,9 +91,7 @@ class DynamicsRun:
             return -float(self._known_table(model)["mse"].clip(upper=1e30).mean())
 
         every = max(1, feed.steps // windows.validations)
-        return Training(
-            method, feed, [KeepBest(score, None, 1.0, every=every, settle=lambda _: None)]
-        )
+        return Training(method, feed, [KeepBest(score, every=every)])
 
     def _forecaster(
         self, family: str, settings: dict[str, Any], adaptation: Adaptation

@@ -107,7 +107,7 @@ class FieldsRun:
             return -total if isfinite(total) else -1e300
 
         every = max(1, feed.steps // schedule.validations)
-        keeper = KeepBestForecast(score, None, 1.0, every=every, settle=lambda _: None)
+        keeper = KeepBestForecast(score, every=every)
         return Training(method, feed, [keeper])
 
     def _validation(self, feed: FieldFeed) -> Cases | None:

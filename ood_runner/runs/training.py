@@ -14,7 +14,8 @@ from pytorch_lightning.utilities.exceptions import MisconfigurationException
 from torch.multiprocessing import ProcessRaisedException
 
 from ood_runner import terminal
-from ood_runner.data.module import Feed, StepData
+from ood_runner.data.module import StepData
+from ood_runner.data.steps import Feed
 from ood_runner.errors import UserError
 from ood_runner.methods.base import Method
 from ood_runner.runs.checkpoints import Checkpoints

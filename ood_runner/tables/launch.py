@@ -37,7 +37,9 @@ def launch(
     configs: dict[Path, Config], launcher: Sequence[str], logs: Path
 ) -> Iterator[tuple[Path, str | None]]:
     """Each job's folder and error. `logs` must be on storage that the launcher's nodes share."""
-    pending = [path for path in configs if not RunFolder(path).finished]
+    pending = [
+        path for path in configs if not RunFolder(path).finished or RunFolder(path).damaged_file()
+    ]
     if pending:
         logs.mkdir(exist_ok=True)
         plan = Path(tempfile.mkdtemp(dir=logs.absolute()))
@@ -51,7 +53,7 @@ def launch(
     outcomes = {path: plan / f"{number}.outcome" for number, path in enumerate(pending)}
     for path in configs:
         if path not in outcomes:
-            yield path, None
+            yield attempt(configs[path], path, in_worker=False)  # only checks the data
         elif outcomes[path].is_file():
             yield path, json.loads(outcomes[path].read_bytes())
         else:

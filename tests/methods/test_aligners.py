@@ -163,13 +163,13 @@ def test_the_gas_pickle_gives_its_numbers_and_runs_no_code():
             return Path("ran").touch, ()
 
     values = made_up.maf_sets()
-    (_, domains), path = MAFSet(which="gas").read(0), made_up.data_root() / "maf/gas"
+    (_, domains), path = MAFSet(collection="gas").read(0), made_up.data_root() / "maf/gas"
     kept = values[:, 4:]  # the first sensor repeats the second
     kept = ((kept - kept.mean(0)) / kept.std(0))[kept[:, -1] > np.median(kept[:, -1]), :-1]
     np.testing.assert_allclose(np.sort(domains["high"].points, 0), np.sort(kept, 0), atol=1e-5)
     (path / "ethylene_CO.pickle").write_bytes(pickle.dumps(Trap()))
     with pytest.raises(UserError, match="damaged"):
-        MAFSet(which="gas").read(0)
+        MAFSet(collection="gas").read(0)
     assert not Path("ran").exists()
 
 

@@ -71,7 +71,7 @@ def test_a_run_ignores_test_data_and_resumes_to_the_same_weights(
 
 
 def test_the_oracle_keeps_the_step_of_least_test_error(run):
-    typed = LV, "method=coda", "method.lr=0.05", "method.decay=false", "method.validations=12"
+    typed = LV, "method=coda", "method.lr=0.05", "method.cosine=false", "method.validations=12"
     last, oracle = run(*typed), run(*typed, "selection=oracle")
     assert made_up.metrics(oracle)["in_domain/mse"] < made_up.metrics(last)["in_domain/mse"]
     assert made_up.results(oracle)["oracle"]
@@ -79,7 +79,7 @@ def test_the_oracle_keeps_the_step_of_least_test_error(run):
 
 @pytest.mark.parametrize("locality", ["l1", "l2"])
 def test_coda_s_objective_is_the_transcribed_one(locality):
-    weights = "method.locality_weight=0.01", "method.context_weight=0.1", "method.weight_penalty=0"
+    weights = "method.locality_weight=0.01", "method.context_weight=0.1", "method.weight_decay=0"
     method, feed = built("method=coda", f"method.locality={locality}", *weights)
     family, batch = method.predictor.family, feed.train.take(slice(None), slice(2), slice(4))
     contexts = family.known["context"].data.normal_()

@@ -100,7 +100,7 @@ def test_retraining_from_zero_is_scikit_learns_logistic_regression():
     rng = np.random.default_rng(0)
     inputs, labels = rng.normal(size=(60, 4)), np.arange(60) % 3
     truth = LogisticRegression(C=1 / (2 * (inputs**2).mean()), fit_intercept=False, tol=1e-8)
-    ours = anchored_logistic(inputs, labels, np.zeros((3, 4)), anchor=2)
+    ours = anchored_logistic(inputs, labels, np.zeros((3, 4)), anchor_weight=2)
     np.testing.assert_allclose(ours, truth.fit(inputs, labels).coef_, atol=1e-3)
 
 

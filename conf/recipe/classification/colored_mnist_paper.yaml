@@ -6,8 +6,9 @@ defaults:
 selection: validation
 method:
   steps: 5001
-  batch_size: 64
-  lr: 1.0e-3
+  # DiWA's code keeps the photos' values under its mild ranges, where DomainBed has its own.
+  batch_size: ${case:${oc.select:search.name,null},{mild:32},64}
+  lr: ${case:${oc.select:search.name,null},{mild:5.0e-5},1.0e-3}
   validations: 50
 ranges:
   extreme: # DomainBed's ranges for the MNIST sets

@@ -16,5 +16,5 @@ method:
   average: ma
   average_from: 0.8
 shared:
-  late_phase: 0.3
+  late_from: 0.3
   refresh: [0.05, 0.05]

@@ -18,7 +18,7 @@ shared:
   wasserstein: critic
   wasserstein_weight: 1.0e-2
   critic_hidden: [500, 100]
-  late_phase: ${case:${.pair},{mnist:0.66667,usps:0.4}} # epoch 20
+  late_from: ${case:${.pair},{mnist:0.66667,usps:0.4}} # epoch 20
   refresh: ${case:${.pair},{mnist:[0.06667,0.16667],usps:[0.04,0.1]}} # 2 and 5 epochs
   estimate_rows: null
   restarts: 20

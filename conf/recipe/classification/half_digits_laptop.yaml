@@ -11,5 +11,5 @@ method:
   lr: 3.0e-3
   lr_decay: 0.75
   pretrain: 0.2
-  refine_lr: 0.3
+  refine_rate: 0.3
   validations: 20

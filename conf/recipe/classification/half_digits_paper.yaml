@@ -2,6 +2,8 @@
 defaults:
   - /model: cnn
   - _self_
+model:
+  head_dropout: 0.5
 method:
   epochs: 100
   batch_size: 128

@@ -15,5 +15,5 @@ method:
   average: ma
   average_from: 0.6
 shared:
-  late_phase: 0.25
+  late_from: 0.25
   refresh: [0.1, 0.1]

@@ -11,5 +11,5 @@ method:
   lr_decay: 0.75
   pretrain: 0.6
 shared:
-  late_phase: 0.68
+  late_from: 0.68
   refresh: [0.033, 0.033]

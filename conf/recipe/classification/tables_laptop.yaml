@@ -20,5 +20,5 @@ method:
   lr_decay: 0.75
   pretrain: 0.6
 shared:
-  late_phase: 0.7
+  late_from: 0.7
   refresh: [0.05, 0.05]

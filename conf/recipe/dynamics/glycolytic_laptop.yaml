@@ -9,7 +9,7 @@ method:
   batch_size: 64
   late_share: 0.06
   lr: 1.0e-2
-  weight_penalty: 1.0e-8
+  weight_decay: 1.0e-8
 shared:
   context_weight: 1.0e-4
   l1: 1.0e-7

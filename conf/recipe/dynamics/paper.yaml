@@ -3,13 +3,13 @@
 model:
   learned_swish: true
   input_spread: null
-  own_steps: false
+  own_steps: ${case:${trainer.accelerator},{cpu:false},true} # torchdiffeq waits for a GPU
 method:
   steps: 120000
   batch_size: null
   optimizer: adam
   lr: 1.0e-3
-  decay: false
+  cosine: false
   restart: 0.99
   validations: 4000
 shared:

@@ -5,7 +5,7 @@ defaults:
 method:
   steps: 1500
   late_share: 0.4
-  weight_penalty: 1.0e-7
+  weight_decay: 1.0e-7
 shared:
   context_size: null
   context_weight: 1.0e-5

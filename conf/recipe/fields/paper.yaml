@@ -5,7 +5,7 @@ method:
   step_cost: 1.0
   batch_size: ${case:${method.name},{dino:32,dino_no_sep:32},8}
   late_share: 1.0
-  decay: false
+  cosine: false
   points: ${case:${method.name},{dino_no_sep:1024,siren:1024,mfn:1024}}
   validations: 400
   scored: null

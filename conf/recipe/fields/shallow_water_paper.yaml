@@ -5,7 +5,7 @@ defaults:
 data:
   resolution: 128
 method:
-  batch_size: 4
+  batch_size: ${case:${method.name},{dino:4,dino_no_sep:4},8}
 shared:
   latent: 200
   width: 256

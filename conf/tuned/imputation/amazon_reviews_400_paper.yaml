@@ -6,5 +6,5 @@ method:
   align_weight: ${case:${.divergence},{ot:25.6},2.0} # the authors sum over dimensions, or domains
   match_weight: ${case:${.divergence},{ot:12.8},2.0}
   mse_weight: 1.0
-  generator: [256, 256]
-  discriminator: [128]
+  generator_hidden: [256, 256]
+  discriminator_hidden: [128]

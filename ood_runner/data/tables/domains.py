@@ -7,12 +7,14 @@ import pandas as pd
 from pydantic.dataclasses import dataclass as settings
 
 from ood_runner.data.tables.files import TableReader, require_column
-from ood_runner.data.tables.kinds import spelt
+from ood_runner.data.tables.kinds import fit_inputs, spelt
 from ood_runner.errors import UserError, listing, unknown
-from ood_runner.models.columns import canonical, find_column, is_missing
+from ood_runner.models.columns import canonical, find_column, is_missing, require_filled
+from ood_runner.models.inputs import TableInputs
 from ood_runner.models.sentences import DEFAULT_ENCODER
 
 MOST_DOMAINS = 1000
+ARRAY_LABEL = "y"  # the default for arrays, which need not have a label to be compared
 
 
 @settings(kw_only=True)
@@ -55,9 +57,9 @@ class TableFiles(TableReader):
     def domains_of(self, table: pd.DataFrame, column: str | None = None) -> pd.Series:
         """Each row's domain, by its usual spelling."""
         where = self.places[0]
-        cells = table[require_column(table, str(column or self.domain), where)]
-        if len(empty := cells[is_missing(cells).to_numpy()]):
-            raise UserError(f"{where}, line {empty.index[0]}: '{cells.name}' is empty. Fill it.")
+        cells = require_filled(
+            table[require_column(table, str(column or self.domain), where)], where
+        )
         if len(names := spelt(cells)) > MOST_DOMAINS:
             raise UserError(
                 f"{where}: '{cells.name}' has {len(names):,} values, past the limit of "
@@ -78,21 +80,30 @@ class TableFiles(TableReader):
                 return str(unlabelled.idxmax())
         raise UserError(f"Name the target with data.target=, one of: {listing(names.values())}.")
 
-    def same_columns(self, tables: list[pd.DataFrame], places: list[str]) -> list[pd.DataFrame]:
-        """For a comparison: without the label, the domain and `drop`, and under one spelling."""
+    def compared(self, tables: list[pd.DataFrame]) -> tuple[list[pd.DataFrame], list[str]]:
+        """The tables under one spelling, and all their columns but the label, domain and `drop`."""
         first = tables[0]
         tables = [table.rename(columns=lambda n: find_column(first, n) or n) for table in tables]
         every = pd.DataFrame(columns=list(dict.fromkeys(n for t in tables for n in t.columns)))
-        # `y` is the label's default for arrays, which need not have one.
-        label = self.label if self.label != "y" or find_column(every, "y") else None
+        label = self.label if self.label != ARRAY_LABEL or find_column(every, ARRAY_LABEL) else None
         left_out = filter(None, (label, self.domain, *self.drop))
-        every = every.drop(columns=[require_column(every, name, "the data") for name in left_out])
+        names = every.columns.drop([require_column(every, name, "the data") for name in left_out])
+        return tables, list(names)
+
+    def pooled_inputs(self, tables: list[pd.DataFrame]) -> TableInputs:
+        """Fitted to both alike: a category that the source lacks is part of the shift."""
+        both, where = pd.concat(tables), " or ".join(dict.fromkeys(self.places))
+        text = [require_column(both, name, where) for name in self.text]
+        return fit_inputs(both, where, text, self.text_encoder)
+
+    def same_columns(self, tables: list[pd.DataFrame], places: list[str]) -> list[pd.DataFrame]:
+        tables, names = self.compared(tables)
         for table, where in zip(tables, places, strict=True):
-            if absent := [name for name in every.columns if name not in table.columns]:
+            if absent := [name for name in names if name not in table.columns]:
                 raise UserError(
                     f"The samples have different columns: {where} lacks {listing(absent)}. "
                     "Leave such columns out with data.drop=."
                 )
-        if every.columns.empty:
+        if not names:
             raise UserError("No column is left to compare.")
-        return [table[every.columns] for table in tables]
+        return [table[names] for table in tables]

@@ -89,7 +89,7 @@ def _fit_column(cells: pd.Series, where: str, is_text: bool, encoder: str) -> Co
 def spelt(cells: pd.Series) -> dict[str, str]:
     """Each distinct value, in order, as it is compared and as it is most often written."""
     written = cells.value_counts().index.to_series().reset_index(drop=True)
-    names = written.astype(str).str.strip().str.replace(r"^(-?\d+)\.0+$", r"\1", regex=True)
+    names = written.astype(str).str.strip().str.replace(kinds.WHOLE.pattern, r"\1", regex=True)
     first = names.set_axis(pd.Index(canonical(written)))
     first = first[~first.index.duplicated()].sort_index()
     if kinds.as_numbers(first).notna().all():

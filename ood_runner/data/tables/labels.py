@@ -16,6 +16,7 @@ from ood_runner.models.columns import (
     canonical,
     find_column,
     is_missing,
+    require_filled,
     require_numbers,
 )
 
@@ -48,12 +49,7 @@ class Label:
 
 
 def fit_label(cells: pd.Series, where: str, task: Task | None) -> Label:
-    name = str(cells.name)
-    if len(empty := cells[is_missing(cells).to_numpy()]):
-        raise UserError(
-            f"{where}, line {empty.index[0]}: '{name}' is empty, or has a word that counts as "
-            "missing. Every source row needs a label."
-        )
+    name = str(require_filled(cells, where, "Every source row needs a label.").name)
     if (task or _guess_task(cells, where)) == "regression":
         numbers = require_numbers(cells, where)
         if numbers.nunique() < 2:

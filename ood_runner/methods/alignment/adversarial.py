@@ -23,12 +23,12 @@ class Adversarial(Trained):
         self,
         *,
         cycle_weight: Weight = 1.0,
-        discriminator: tuple[Count, ...] = (64, 64),
+        discriminator_hidden: tuple[Count, ...] = (64, 64),
         **shared: Any,
     ) -> None:
         super().__init__(**shared)
         self.cycle_weight, space = cycle_weight, self.predictor.inputs
-        widths = [len(space.names) + space.context_width, *discriminator]
+        widths = [len(space.names) + space.context_width, *discriminator_hidden]
         self.critics.append(scorer(widths, len(self.predictor.domains)))
 
     def training_step(self, batch: list[Cloud], _: int) -> None:

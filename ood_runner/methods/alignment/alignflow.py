@@ -22,14 +22,14 @@ class AlignFlow(Trained):
         *,
         objective: Literal["likelihood", "adversarial", "hybrid"] = "hybrid",
         likelihood_weight: Weight = 0.01,
-        discriminator: tuple[Count, ...] = (64, 64),
+        discriminator_hidden: tuple[Count, ...] = (64, 64),
         **shared: Any,
     ) -> None:
         super().__init__(**shared)
         weights = {"likelihood": 1.0, "adversarial": 0.0, "hybrid": likelihood_weight}
         self.likelihood_weight, space = weights[objective], self.predictor.inputs
         if objective != "likelihood":
-            widths = [len(space.names) + space.context_width, *discriminator]
+            widths = [len(space.names) + space.context_width, *discriminator_hidden]
             self.critics.extend(scorer(widths, 1) for _ in self.predictor.domains)
 
     def training_step(self, batch: list[Cloud], _: int) -> None:

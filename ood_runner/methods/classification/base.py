@@ -13,8 +13,8 @@ from ood_runner.errors import Positive, Share, Weight, checked
 from ood_runner.methods.base import Method
 from ood_runner.methods.classification.sam import sharpness_aware
 from ood_runner.models.classifier import Classifier
-from ood_runner.numerics.information import diversity, entropy
-from ood_runner.numerics.losses import row_losses
+from ood_runner.numerics.information import diversity, entropy, row_entropies
+from ood_runner.numerics.losses import masked_mean, row_losses
 
 
 class Encoded(NamedTuple):
@@ -73,7 +73,7 @@ class ClassificationMethod(Method):
         im_weight: Weight = 1.0,
         diversity_weight: Weight = 1.0,
         refine: Share = 0.0,
-        refine_lr: Positive = 0.1,
+        refine_rate: Positive = 0.1,
         refine_threshold: Share = 0.95,
         refine_weights: tuple[Weight, Weight] = (1.0, 0.1),
     ) -> None:
@@ -84,7 +84,7 @@ class ClassificationMethod(Method):
         self.dropout, self.sam_radius = dropout, sam_radius
         self.pretrain_steps, self.pretrain_lr = self.step_at(pretrain), pretrain_lr
         self.im, self.im_weight, self.diversity_weight = im, im_weight, diversity_weight
-        self.refine_step, self.refine_lr = self.step_at(1 - refine), refine_lr
+        self.refine_step, self.refine_rate = self.step_at(1 - refine), refine_rate
         self.refine_threshold, self.refine_weights = refine_threshold, refine_weights
 
     def objective(self, batch: Batch) -> Tensor:
@@ -141,10 +141,9 @@ class ClassificationMethod(Method):
         confidence, labels = logits.detach().softmax(1).max(1)
         sure = confidence >= self.refine_threshold
         self.record("pseudo_labelled", sure.float().mean())
-        loss = source_weight * encoded.risks().mean()
-        if sure.any():
-            loss = loss + F.cross_entropy(logits[sure], labels[sure])
-        return loss if sure.all() else loss + entropy_weight * entropy(logits[~sure])
+        pseudo = masked_mean(F.cross_entropy(logits, labels, reduction="none"), sure)
+        doubt = masked_mean(row_entropies(logits), ~sure)
+        return source_weight * encoded.risks().mean() + pseudo + entropy_weight * doubt
 
     def configure_optimizers(self) -> Any:
         networks = (self.predictor.encoder, self.predictor.head)
@@ -174,7 +173,7 @@ class ClassificationMethod(Method):
                 decay = (1 + 10 * self.progress) ** self.lr_decay
                 refining = self.step >= self.refine_step
                 group["lr"] = (
-                    group["base_lr"] * self.refine_lr if refining else group["base_lr"] / decay
+                    group["base_lr"] * self.refine_rate if refining else group["base_lr"] / decay
                 )
         if self.pretraining and self.pretrain_lr:
             for group, lr in zip(self.optimizer().param_groups, self.pretrain_lr, strict=False):

@@ -18,16 +18,26 @@ def reverse_gradient(values: Tensor, strength: float) -> Tensor:
     return values.detach() - strength * (values - values.detach())
 
 
+def ramp_at(progress: float) -> float:
+    return 2 / (1 + exp(-10 * progress)) - 1
+
+
 class DANN(Penalised):
     """A discriminator learns each latent's domain, and the encoder learns to defeat it."""
 
     @checked
     def __init__(
-        self, *, discriminator: tuple[Count, ...] = (64, 64), ramp: bool = True, **shared: Any
+        self,
+        *,
+        discriminator_hidden: tuple[Count, ...] = (64, 64),
+        ramp: bool = True,
+        **shared: Any,
     ) -> None:
         super().__init__(**shared)
         self.ramp = ramp
-        self.discriminator = scorer([self.evidence_width(), *discriminator], self.task.domains)
+        self.discriminator = scorer(
+            [self.evidence_width(), *discriminator_hidden], self.task.domains
+        )
 
     def helpers(self) -> list[tuple[nn.Module, float]]:
         return [(self.discriminator, self.lr)]
@@ -40,7 +50,7 @@ class DANN(Penalised):
         return torch.cat([encoded.latents, encoded.target_latents])
 
     def penalty(self, encoded: Encoded) -> Tensor:
-        strength = 2 / (1 + exp(-10 * self.progress)) - 1 if self.ramp else 1.0
+        strength = ramp_at(self.progress) if self.ramp else 1.0
         logits = self.discriminator(reverse_gradient(self.evidence(encoded), strength))
         rows_per_domain = len(encoded.labels) // encoded.source_domains
         origins = torch.arange(len(logits), device=logits.device) // rows_per_domain

@@ -1,7 +1,6 @@
 """Adaptation-Imputation (Kirchmeyer, chapter 3): generate the latent of what the target lacks."""
 
 from copy import deepcopy
-from math import exp
 from typing import Any, Literal
 
 import torch
@@ -11,7 +10,7 @@ from torch.nn import functional as F
 from ood_runner.batches import Batch
 from ood_runner.errors import Count, Weight, checked
 from ood_runner.methods.classification.base import ClassificationMethod, Encoded
-from ood_runner.methods.classification.dann import reverse_gradient
+from ood_runner.methods.classification.dann import ramp_at, reverse_gradient
 from ood_runner.methods.classification.deep_jdot import joint_transport
 from ood_runner.models.layers import scorer
 from ood_runner.models.missing import squash
@@ -33,7 +32,7 @@ class Imputation(ClassificationMethod):
         label_weight: Weight = 0.0,
         classified: Literal["imputed", "real", "both"] = "both",
         regression: Literal["mean", "norm"] = "mean",
-        discriminator: tuple[Count, ...] = (64, 64),
+        discriminator_hidden: tuple[Count, ...] = (64, 64),
         **shared: Any,
     ) -> None:
         super().__init__(**shared)
@@ -46,7 +45,7 @@ class Imputation(ClassificationMethod):
         self.classified, self.regression = classified, regression
         self.block_encoder = deepcopy(self.predictor.get_submodule("encoder.observed"))
         widths = (self.predictor.width, self.predictor.width // 2) * (divergence == "adversarial")
-        self.discriminators = nn.ModuleList(scorer([n, *discriminator], 2) for n in widths)
+        self.discriminators = nn.ModuleList(scorer([n, *discriminator_hidden], 2) for n in widths)
 
     def helpers(self) -> list[tuple[nn.Module, float]]:
         return [(network, self.lr) for network in (self.block_encoder, *self.discriminators)]
@@ -79,7 +78,7 @@ class Imputation(ClassificationMethod):
 
     @property
     def ramp(self) -> float:
-        return 2 / (1 + exp(-10 * self.progress)) - 1
+        return ramp_at(self.progress)
 
     def adaptation(self, encoded: Encoded) -> Tensor:
         """Eq. 3.3."""

@@ -24,9 +24,11 @@ class LabelShift(ERM):
     several_devices = False
 
     @checked
-    def __init__(self, *, penalty: Positive = 1.0, cautious: bool = True, **shared: Any) -> None:
+    def __init__(
+        self, *, regularisation: Positive = 1.0, cautious: bool = True, **shared: Any
+    ) -> None:
         super().__init__(**shared)
-        self.penalty, self.cautious = penalty, cautious
+        self.regularisation, self.cautious = regularisation, cautious
 
     def update(self, batch: Batch) -> None:
         if self.step + 1 < self.steps:
@@ -45,7 +47,7 @@ class LabelShift(ERM):
             target = np.concatenate(list(map(features, self.task.target_chunks(TARGET_ROWS))))
             classes, rng = len(self.predictor.classes), np.random.default_rng(0)
             shift = fit_label_shift(
-                source, labels, target, classes, rng, self.penalty, self.cautious
+                source, labels, target, classes, rng, self.regularisation, self.cautious
             )
             last.load_state_dict({k: torch.tensor(v) for k, v in shift.model._asdict().items()})
         self.proportions = torch.from_numpy(shift.estimate)

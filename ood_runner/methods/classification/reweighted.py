@@ -20,7 +20,7 @@ FLOOR = 1e-6  # keeps a batch's weights from all being zero
 class Reweighted(WD):
     """IW-WD, after Tachet des Combes et al.: p comes from the classifier's confusion matrix.
 
-    p is estimated anew at intervals of `refresh[0]`, then of `refresh[1]` from `late_phase` on.
+    p is estimated anew at intervals of `refresh[0]`, then of `refresh[1]` from `late_from` on.
     """
 
     proportions: Tensor
@@ -30,13 +30,13 @@ class Reweighted(WD):
     def __init__(
         self,
         *,
-        late_phase: Share = 0.5,
+        late_from: Share = 0.5,
         refresh: tuple[Share, Share] = (0.1, 0.1),
         estimate_rows: Count | None = None,
         **shared: Any,
     ) -> None:
         super().__init__(**shared)
-        self.late_step = max(self.step_at(late_phase), self.pretrain_steps)
+        self.late_step = max(self.step_at(late_from), self.pretrain_steps)
         self.estimate_rows = estimate_rows
         early, late = (max(1, self.step_at(share)) for share in refresh)
         # The weight of each step's estimate: the first replaces p, early ones take half, and late

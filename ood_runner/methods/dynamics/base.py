@@ -29,17 +29,17 @@ class DynamicsMethod(Method):
         *,
         optimizer: OptimizerName = "soap",
         lr: Positive = 3e-3,
-        decay: bool = True,
-        weight_penalty: Weight = 0.0,
+        cosine: bool = True,
+        weight_decay: Weight = 0.0,
         restart: Share = 0.0,
         restart_steps: Count = 30,
     ) -> None:
         super().__init__(task.steps)
         self.forecaster = forecaster
         self.task: DynamicsTask = task
-        self.optimizer_name, self.lr, self.decay = optimizer, lr, decay
-        self.weight_penalty, self.restart, self.restart_steps = (
-            weight_penalty,
+        self.optimizer_name, self.lr, self.cosine = optimizer, lr, cosine
+        self.weight_decay, self.restart, self.restart_steps = (
+            weight_decay,
             restart,
             restart_steps,
         )
@@ -62,9 +62,9 @@ class DynamicsMethod(Method):
         code, model = self.code(), self.predictor
         error = self.record("mse", model.errors(code, batch, self.restart_now).mean())
         loss = error + model.penalty(code, batch) + self.regulariser()
-        if self.weight_penalty:
+        if self.weight_decay:
             squares = sum(value.square().sum() for value in model.family.shared.values())
-            loss = loss + self.weight_penalty * squares
+            loss = loss + self.weight_decay * squares
         return loss
 
     def configure_optimizers(self) -> torch.optim.Optimizer:
@@ -72,10 +72,8 @@ class DynamicsMethod(Method):
 
     def training_step(self, batch: Trajectories, _: int) -> None:
         optimizer = self.optimizer()
-        if self.decay:
+        if self.cosine:
             rate = self.lr * warm_cosine(self.step, self.steps)
             self.trainer.optimizers[0].param_groups[0]["lr"] = rate
         self.find_gradients(optimizer, self.record("loss", self.objective(batch)))
-        self.finite &= torch.nn.utils.clip_grad_norm_(self.parameters(), 1.0).isfinite()
-        if self.finite:  # or SOAP's eigensolver would fail before the run can say why
-            optimizer.step()
+        self.clipped_step(optimizer, list(self.parameters()))

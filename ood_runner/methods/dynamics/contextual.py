@@ -37,7 +37,7 @@ class ContextMethod(DynamicsMethod):
             )
         self.context_weight = context_weight
         steps = newton_steps if adaptation == "gauss_newton" else adapt_steps
-        self.adaptation = Adaptation(adaptation, steps, adapt_lr, prior, adapt_restart, self.decay)
+        self.adaptation = Adaptation(adaptation, steps, adapt_lr, prior, adapt_restart, self.cosine)
 
     def regulariser(self) -> Tensor:
         return self.context_weight * self.predictor.family.known["context"].square().sum()

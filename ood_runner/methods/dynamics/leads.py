@@ -20,6 +20,6 @@ class LEADS(DynamicsMethod):
         **shared: Any,
     ) -> None:
         super().__init__(**shared)
-        adaptation = Adaptation("gradient", adapt_steps, adapt_lr, 0.0, adapt_restart, self.decay)
+        adaptation = Adaptation("gradient", adapt_steps, adapt_lr, 0.0, adapt_restart, self.cosine)
         settings = {"weight": own_weight, "spectral_weight": spectral_weight}
         self.predictor = self.forecaster("additive", settings, adaptation)

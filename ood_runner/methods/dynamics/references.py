@@ -18,7 +18,7 @@ class OnePerEnvironment(DynamicsMethod):
     def __init__(self, **shared: Any) -> None:
         super().__init__(**shared)
         adaptation = Adaptation(
-            "gradient", self.steps, self.lr, 0.0, self.restart or 1.0, self.decay
+            "gradient", self.steps, self.lr, 0.0, self.restart or 1.0, self.cosine
         )
         self.predictor = self.forecaster("separate", {}, adaptation)
         self.predictor.family.shared.requires_grad_(False)

@@ -7,9 +7,10 @@ from torch import Tensor, nn
 
 from ood_runner.batches import Windows
 from ood_runner.errors import Count, Positive, Share, checked
-from ood_runner.methods.fields.base import FieldMethod, masked_mean
+from ood_runner.methods.fields.base import FieldMethod
 from ood_runner.models.adaptation import restart_chance
 from ood_runner.models.fields.dino import DINo, observed_error
+from ood_runner.numerics.losses import masked_mean
 
 
 class LatentMethod(FieldMethod):
@@ -29,7 +30,7 @@ class LatentMethod(FieldMethod):
 
     def dynamics_error(self, latents: Tensor, batch: Windows) -> Tensor:
         """ℓ_dyn of Eq. 7.6. Scheduled sampling restarts the rollout from the latents of a frame."""
-        ode, times = self.network.ode, self.times[batch.trajectory, batch.frame]
+        ode, times = self.network.ode, self.task.train.times[batch.trajectory, batch.frame]
         given, chance = ode.history, restart_chance(self.restart, self.step, self.restart_steps)
         times = torch.where(batch.usable, times, times[:, :1]).cummax(1).values
         truth = {
@@ -67,7 +68,9 @@ class AutoDecoding(LatentMethod):
         ]
 
     def training_step(self, batch: Windows, _: int) -> None:
-        latents = self.latents(batch.trajectory * self.times.shape[1] + batch.frame)
+        latents = self.latents(
+            (batch.trajectory * self.times.shape[1] + batch.frame).to(self.device)
+        )
         seen = self.sample(len(self.points))
         found = self.network.render(
             latents.unflatten(2, (-1, self.network.rank)), self.points[seen]
@@ -82,8 +85,8 @@ class AutoDecoding(LatentMethod):
         sums = self.pending.split([weight.numel() for weight in weights])
         for weight, total in zip(weights, sums, strict=True):
             if weight.grad is not None:
-                weight.grad = total.add_(weight.grad.flatten()).view_as(weight).clone()
-        if (self.step + 1) % self.accumulate == 0 and self.finite:
+                weight.grad = total.add_(weight.grad.flatten()).view_as(weight).nan_to_num(0, 0, 0)
+        if (self.step + 1) % self.accumulate == 0:
             self.optimizer(1).step()
             self.optimizer(2).step()
             self.pending.zero_()

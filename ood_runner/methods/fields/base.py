@@ -29,7 +29,7 @@ class FieldMethod(Method):
         *,
         optimizer: OptimizerName = "adam",
         lr: Positive = 1e-3,
-        decay: bool = True,
+        cosine: bool = True,
         weight_decay: Weight = 0.0,
         points: Count | None = None,
     ) -> None:
@@ -40,7 +40,7 @@ class FieldMethod(Method):
             )
         self.predictor = predictor
         self.task: FieldTask = task
-        self.optimizer_name, self.lr, self.decay = optimizer, lr, decay
+        self.optimizer_name, self.lr, self.cosine = optimizer, lr, cosine
         self.weight_decay, self.sampled_points = weight_decay, points
         self.hold(self.task.train)
 
@@ -51,6 +51,10 @@ class FieldMethod(Method):
     def hold(self, fields: Fields) -> None:
         for name, tensor in fields._asdict().items():
             self.register_buffer(name, tensor, persistent=False)
+
+    def transfer_batch_to_device(self, batch: Any, *_: Any, **__: Any) -> Any:
+        """Its indices stay on the host, where they also pick the times."""
+        return batch
 
     def sample(self, count: int) -> Tensor:
         """Which of so many points this step sees."""
@@ -65,16 +69,10 @@ class FieldMethod(Method):
     def descend(self, loss: Tensor, index: int, lr: float, phase: range) -> None:
         """One step of an optimiser whose schedule spans the steps of `phase`."""
         optimizer, (group,) = self.optimizer(index), self.trainer.optimizers[index].param_groups
-        if self.decay:
+        if self.cosine:
             group["lr"] = lr * warm_cosine(self.step - phase.start, len(phase))
         self.find_gradients(optimizer, loss)
-        self.finite &= nn.utils.clip_grad_norm_(group["params"], 1.0).isfinite()
-        if self.finite:  # or SOAP's eigensolver would fail before the run can say why
-            optimizer.step()
-
-
-def masked_mean(errors: Tensor, usable: Tensor) -> Tensor:
-    return (errors * usable).sum() / usable.sum().clamp(min=1)
+        self.clipped_step(optimizer, group["params"])
 
 
 def log_loss(error: Tensor) -> Tensor:

@@ -7,9 +7,10 @@ from torch import nn
 
 from ood_runner.batches import Windows
 from ood_runner.errors import Unsupported
-from ood_runner.methods.fields.base import FieldMethod, masked_mean
+from ood_runner.methods.fields.base import FieldMethod
 from ood_runner.models.fields.dino import observed_error
 from ood_runner.models.fields.implicit import Implicit
+from ood_runner.numerics.losses import masked_mean
 
 
 class CodedTrajectories(FieldMethod):

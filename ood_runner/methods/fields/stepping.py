@@ -6,9 +6,10 @@ import torch
 
 from ood_runner.batches import Fields, Windows
 from ood_runner.errors import checked
-from ood_runner.methods.fields.base import FieldMethod, log_loss, masked_mean
+from ood_runner.methods.fields.base import FieldMethod, log_loss
 from ood_runner.models.fields.base import Stepper
 from ood_runner.numerics.interpolation import regrid
+from ood_runner.numerics.losses import masked_mean
 
 
 class Stepping(FieldMethod):
@@ -32,6 +33,7 @@ class Stepping(FieldMethod):
     def training_step(self, batch: Windows, _: int) -> None:
         skipped = self.predictor.inputs.history - 1
         index, usable = (batch.trajectory, batch.frame[:, skipped:]), batch.usable[:, skipped:]
+        usable = usable.to(self.device, non_blocking=True)
         truth = self.values[index].nan_to_num()
         gaps = (self.times[index].diff() * usable[:, 1:]).T
         usable = usable[:, 1:] & (self.network.continuous | (gaps.T < 1.5))
@@ -45,4 +47,4 @@ class Stepping(FieldMethod):
         error = self.record(
             "mse", masked_mean(errors[:, counted], usable.cummin(1).values[:, counted])
         )
-        self.descend(log_loss(error) if self.decay else error, 0, self.lr, range(self.steps))
+        self.descend(log_loss(error) if self.cosine else error, 0, self.lr, range(self.steps))

@@ -2,7 +2,7 @@
 
 from functools import partial
 from math import exp
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import torch
 from annotated_types import Le
@@ -50,6 +50,9 @@ class Couplings(nn.Module):
                 layer = zuko.flows.GeneralCouplingTransform(
                     width, context, mask, affine, **settings
                 )
+                # zuko would find these anew at each call, and wait for the device to do so.
+                for name, part in (("kept", mask), ("moved", ~mask)):
+                    layer.register_buffer(name, part.nonzero()[:, 0], persistent=False)
             else:  # one coordinate has none to be coupled with, so it gets a spline
                 spline, bins = zuko.transforms.MonotonicRQSTransform, [(8,), (8,), (7,)]
                 layer = zuko.flows.ElementWiseTransform(1, context, spline, bins, **settings)
@@ -60,14 +63,25 @@ class Couplings(nn.Module):
     def forward(self, rows: Tensor, context: Tensor) -> tuple[Tensor, Tensor]:
         volume = rows.new_zeros(len(rows))
         for layer in self.layers:
-            rows, change = layer(context if context.shape[1] else None).call_and_ladj(rows)
+            transform, moved = _transform(layer, rows, context)
+            images, change = transform.call_and_ladj(rows.index_select(1, moved))
+            rows = rows.index_copy(1, moved, images)
             volume = volume + change
         return rows, volume
 
     def inverse(self, rows: Tensor, context: Tensor) -> Tensor:
         for layer in reversed(self.layers):
-            rows = layer(context if context.shape[1] else None).inv(rows)
+            transform, moved = _transform(layer, rows, context)
+            rows = rows.index_copy(1, moved, transform.inv(rows.index_select(1, moved)))
         return rows
+
+
+def _transform(layer: Any, rows: Tensor, context: Tensor) -> tuple[Any, Tensor]:
+    """What a layer does to these rows, and the columns that it does it to."""
+    given = context if context.shape[1] else None
+    if rows.shape[1] == 1:
+        return layer(given), rows.new_zeros(1, dtype=torch.long)
+    return layer.meta(given, rows.index_select(1, layer.kept)), layer.moved
 
 
 def _mask(width: int, layer: int) -> Tensor:
@@ -89,17 +103,16 @@ class Flows(Maps):
         self, design: Flow, width: int, context: int, domains: int, anchor: int | None
     ) -> None:
         super().__init__()
-        self.flows = [
+        self.by_domain: Any = nn.ModuleList(
             Couplings(width, context, design.layers * (domain != anchor), design)
             for domain in range(domains)
-        ]
-        self.by_domain = nn.ModuleList(self.flows)
+        )
 
     def forward(self, points: Tensor, domain: int, context: Tensor) -> tuple[Tensor, Tensor]:
-        return self.flows[domain](points, context)
+        return self.by_domain[domain](points, context)
 
     def inverse(self, shared: Tensor, domain: int, context: Tensor) -> Tensor:
-        return self.flows[domain].inverse(shared, context)
+        return self.by_domain[domain].inverse(shared, context)
 
 
 class Autoencoders(Maps):

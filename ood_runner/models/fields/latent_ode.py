@@ -88,7 +88,7 @@ class LatentODE(nn.Module):
     def clock(self, times: Tensor) -> Tensor:
         turns = times[..., None] / self.period if self.period else 0 * times[..., None]
         angles = 2 * pi * turns * torch.arange(1, HARMONICS + 1).to(times)
-        return torch.cat([angles.sin(), angles.cos()], -1)
+        return torch.cat([angles.sin(), angles.cos()], -1).to(self.cycle.device)
 
     def start(self, latents: Tensor, times: Tensor) -> Tensor:
         """The state at the last of the frames (N, history, size)."""
@@ -100,7 +100,10 @@ class LatentODE(nn.Module):
     def forward(
         self, latents: Tensor, times: Tensor, wanted: Tensor, truth: dict[int, Tensor] | None = None
     ) -> Tensor:
-        """Latents at the times `wanted` (N, T). After frame n, the state becomes any `truth[n]`."""
+        """Latents at the times `wanted` (N, T). After frame n, the state becomes any `truth[n]`.
+
+        The times may be on the host, which then counts the steps without waiting for the device.
+        """
         linear = self.matrix + self.output_scale[:, None] * self.correction / self.input_scale
 
         def field(z: Tensor) -> Tensor:
@@ -112,8 +115,9 @@ class LatentODE(nn.Module):
         for n, gaps in enumerate(wanted.diff(prepend=times[:, -1:]).T):
             if longest := float(gaps.max()):
                 count = max(1, ceil(longest - WHOLE_GAP)) * self.integrator.substeps
+                h = (gaps[:, None] / count).to(state.device, non_blocking=True)
                 for _ in range(count):
-                    state = self.integrator.advance(field, state, gaps[:, None] / count, weights)
+                    state = self.integrator.advance(field, state, h, weights)
             found.append(state[:, : self.size])
             state = (truth or {}).get(n, state)
         return torch.stack(found, 1) + self.clock(wanted) @ self.cycle

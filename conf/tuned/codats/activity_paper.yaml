@@ -1,0 +1,3 @@
+# @package _global_
+defaults:
+  - /tuned/codats/reviews_paper

@@ -1,0 +1,3 @@
+# @package _global_
+defaults:
+  - /tuned/dann/reviews_paper

@@ -1,0 +1,18 @@
+"""What every feed shares: a step's random draws follow from (seed, trial, step, rank) alone."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+
+class Feed(ABC):
+    def __init__(self, steps: int, seed: int, trial: int) -> None:
+        self.steps, self.seed, self.trial = steps, seed, trial
+        self.rank = 0
+
+    @abstractmethod
+    def batch(self, step: int) -> object: ...
+
+    def rng(self, step: int, stream: int) -> np.random.Generator:
+        """Stream 0 seeds torch for the step."""
+        return np.random.default_rng([self.seed, self.trial, step, self.rank, stream])

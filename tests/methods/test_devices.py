@@ -1,0 +1,84 @@
+"""Training steps on torch's meta device, whose tensors have no values. Reading one fails, so a
+step that passes never waits for an accelerator. It stands in for a GPU, and checks no arithmetic.
+"""
+
+from types import SimpleNamespace
+
+import made_up_sets
+import pytest
+import torch
+from pytorch_lightning.utilities import move_data_to_device
+from torch.utils._python_dispatch import TorchDispatchMode
+from torch.utils._pytree import tree_leaves
+
+from ood_runner.runs.catalogue import descriptions
+from ood_runner.runs.compose import compose_run
+from ood_runner.runs.execute import open_problem
+from ood_runner.runs.overrides import rewrite
+
+META = torch.device("meta")
+DATA = {
+    "classification": "data=table data.label=outcome data.source=labelled.csv data.target=new.csv "
+    "data.sensitive=site method.pretrain=0",
+    "alignment": "data=toy_2d",
+    "dynamics": "data=trajectories data.source=known.csv",
+    "fields": "data=wave data.resolution=16",
+}
+# These solve on the host by their nature.
+SOLVERS = {"inb", "sinf_align", "naive_barycenter", "density_destructor", "deep_jdot"}
+CRITIC = "shared.wasserstein=critic"
+OWN = dict.fromkeys(("wd", "iw_wd", "mars_c", "mars_g", "di_oracle", "ostar"), CRITIC)
+OWN["imputation"] = "data.missing=first"
+CASES = [
+    f"method={name} {DATA[about['problem']]} {OWN.get(name, '')}"
+    + " data.setting=generalization" * (about.get("needs") == "sources")
+    for name, about in descriptions("method").items()
+    if about["problem"] in DATA and name not in SOLVERS
+] + [
+    f"method=erm {DATA['classification']} method.refine=1",
+    f"method=erm {DATA['classification']} method.missing=iterative data.missing=first",
+    f"method=dino {DATA['fields']} shared.decoder_steps=12",
+    f"method=coda {DATA['dynamics']} method.restart=0.5 method.batch_size=null",
+]
+
+
+class OneDevice(TorchDispatchMode):
+    """As on a GPU, only indices, scalars and copies may come from the host."""
+
+    def __torch_dispatch__(self, operation, types, args=(), kwargs=None):
+        tensors = [x for x in tree_leaves((args, kwargs)) if isinstance(x, torch.Tensor) and x.ndim]
+        if operation.__name__.split(".")[0] in ("index", "index_put", "index_put_"):
+            assert not any(x is not None and x.is_meta and x.dtype == torch.bool for x in args[1])
+        elif not operation.__name__.startswith("copy_"):
+            assert len({x.device for x in tensors}) < 2, operation
+        return operation(*args, **kwargs or {})
+
+
+def take_step(method, batch):
+    optimizers = method.configure_optimizers()
+    optimizers = optimizers if isinstance(optimizers, list) else [optimizers]
+    for group in (group for optimizer in optimizers for group in optimizer.param_groups):
+        group["fused"] = False
+    method._trainer = SimpleNamespace(optimizers=optimizers)
+    method.optimizers, method.manual_backward = lambda: optimizers, torch.Tensor.backward
+    method.training_step(method.transfer_batch_to_device(batch, method.device, 0), 0)
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.split()[0])
+def test_a_step_reads_nothing_back_and_assumes_no_cpu_tensor(case):
+    made_up_sets.own_files()
+    typed = [rewrite(text) for text in ["budget=smoke", *case.split(), "method.steps=100"]]
+    method, feed, _ = open_problem(compose_run(typed)).training()
+    method.step = 1 if "decoder_steps" in case else 51  # between two estimates of the proportions
+    method.on_fit_start()
+    method.to(META)
+    if hasattr(method, "groups"):
+        method.groups = move_data_to_device(method.groups, META)
+    if network := getattr(method, "network", None):  # it inspects its points once, on the host
+        points = feed.train.points
+        if hasattr(network, "sides"):
+            network._checked = method.points, network.sides(points)
+        network._graph = method.points, torch.zeros(len(points), 8, dtype=torch.long, device=META)
+    with OneDevice():
+        take_step(method, feed.batch(method.step))
+    assert method.terms and all(term.is_meta for term in method.terms.values())
