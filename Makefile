@@ -1,12 +1,13 @@
 PYTHON ?= python3
 VENV ?= .venv
 BUDGET ?= laptop
+FRESH ?= $(shell mktemp -d)
 BIN := $(VENV)/bin
 READY := $(VENV)/.installed
 
 TABLE = --budget $(BUDGET) $(if $(LAUNCHER),--launcher $(LAUNCHER)) $(if $(DRY),--dry) $(ARGS)
 
-.PHONY: help setup run test lint bench tables results
+.PHONY: help setup run test lint release bench tables results
 help: ## list the targets
 	@grep -hE '^[a-z%-]+:.*##' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | expand -t 12
 
@@ -28,6 +29,10 @@ lint: $(READY) ## ruff on everything, mypy and the direction of imports on the s
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+release: ## build the wheel, and use it in a new environment; FRESH names that, and SOURCE=git+URL replaces the wheel
+	$(PYTHON) -m pip wheel --quiet --no-deps --wheel-dir dist .
+	PYTHON=$(PYTHON) scripts/check_release.sh $(FRESH) $(or $(SOURCE),$$(ls -t dist/*.whl | head -1))
 
 bench: $(READY) ## time the main jobs and measure their memory; ARGS picks some by name
 	$(BIN)/python scripts/bench.py $(ARGS)

@@ -107,7 +107,7 @@ class PaperTable:
         )
         if absent := sum(entry.status == "not run" for entry in self.entries):
             yield f"Not run: {absent} of its {len(self.entries)} cells."
-        in_rows = any("method" in line.run or line.stage for line in self.spec.rows)
+        in_rows = any("method" in row.run or row.stage or not row.run for row in self.spec.rows)
         method, setting = ("row", "column") if in_rows else ("column", "row")
         rivals: dict[str, list[Entry]] = {}
         for entry in self.measured:

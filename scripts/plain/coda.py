@@ -1,4 +1,4 @@
-"""CoDA on Lotka-Volterra: Adam on whole rollouts by torchdiffeq, Eq. 6.10 of Kirchmeyer's thesis."""
+"""CoDA on Lotka-Volterra: Adam on whole rollouts, Eq. 6.10 of Kirchmeyer's thesis."""
 
 import torch
 from torch import Tensor, nn

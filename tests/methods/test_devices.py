@@ -26,6 +26,7 @@ DATA = {
 }
 # These solve on the host by their nature.
 SOLVERS = {"inb", "sinf_align", "naive_barycenter", "density_destructor", "deep_jdot"}
+ALWAYS = {"erm", "coral", "ostar", "imputation", "aub", "coda", "dino"}
 CRITIC = "shared.wasserstein=critic"
 OWN = dict.fromkeys(("wd", "iw_wd", "mars_c", "mars_g", "di_oracle", "ostar"), CRITIC)
 OWN["imputation"] = "data.missing=first"
@@ -64,7 +65,14 @@ def take_step(method, batch):
     method.training_step(method.transfer_batch_to_device(batch, method.device, 0), 0)
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case.split()[0])
+@pytest.mark.parametrize(
+    "case",
+    [
+        pytest.param(case, id=name, marks=[pytest.mark.everything] * (name not in ALWAYS))
+        for case in CASES
+        for name in [case.split()[0].removeprefix("method=")]
+    ],
+)
 def test_a_step_reads_nothing_back_and_assumes_no_cpu_tensor(case):
     made_up_sets.own_files()
     typed = [rewrite(text) for text in ["budget=smoke", *case.split(), "method.steps=100"]]

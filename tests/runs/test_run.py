@@ -103,18 +103,27 @@ def test_paths_work_as_typed(ood_run, tmp_path, monkeypatch, name):
     assert made_up.results(tmp_path / name / "r")["rows"]["target"] == 300
 
 
-def test_wandb_logs_offline(run, monkeypatch, tmp_path):
+def test_wandb_gets_each_job_offline_and_under_its_sweeps_name(ood_run, monkeypatch, tmp_path):
     import wandb
 
     for name in ("CONFIG", "CACHE", "DATA"):
         monkeypatch.setenv(f"WANDB_{name}_DIR", str(tmp_path / "wandb"))
     monkeypatch.setenv("WANDB_ERROR_REPORTING", "false")
-    folder = run("logger=wandb", "plots=true")
+    runs, start = [], wandb.init
+
+    def watched(**settings):
+        run = start(**settings)
+        runs.append((run.group, run.name, run.config["seed"]))
+        return run
+
+    monkeypatch.setattr(wandb, "init", watched)
+    ood_run("-m", "budget=smoke", "seed=3,4", "logger=wandb", "plots=true", "hydra.sweep.dir=study")
     wandb.teardown()
-    (log,) = folder.glob("wandb/offline-run-*/*.wandb")
+    assert runs == [("study", "0", 3), ("study", "1", 4)]
+    (log,) = Path("study/1").glob("wandb/offline-run-*/*.wandb")
     for name in (b"train/loss", b"target/balanced_accuracy", b"plots/proportions"):
         assert name in log.read_bytes()
-    assert (folder / "metrics.csv").exists()
+    assert Path("study/1/metrics.csv").exists()
 
 
 def test_prepare_caches_what_any_pair_needs(ood, run, tiny_resnet):

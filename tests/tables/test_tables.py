@@ -96,3 +96,11 @@ def test_a_claim_that_fails_is_said_plainly(aub, reproduced):
     ]
     text = PaperTable(spec, "aub", entries, ["budget=laptop"]).markdown()
     assert ("at MINIBOONE, the paper has AUB ahead of LRMF" not in text) == reproduced
+
+
+def test_rules_are_compared_with_rules_where_the_columns_name_the_method():
+    spec = read_specs("dre_2")["dre_2"]
+    found = cells(spec, r"^(Cross-validation|Aggregation) \| (KuLSIF|LR)")
+    entries = [Entry(cell, "measured", (float(n),)) for n, cell in enumerate(found)]
+    text = PaperTable(spec, "dre_2", entries, ["budget=laptop"]).markdown()
+    assert "at LR, the paper has Aggregation ahead of Cross-validation" in text
