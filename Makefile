@@ -1,7 +1,6 @@
 PYTHON ?= python3
 VENV ?= .venv
 BUDGET ?= laptop
-FRESH ?= $(shell mktemp -d)
 BIN := $(VENV)/bin
 READY := $(VENV)/.installed
 
@@ -30,9 +29,10 @@ lint: $(READY) ## ruff on everything, mypy and the direction of imports on the s
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-release: ## build the wheel, and use it in a new environment; FRESH names that, and SOURCE=git+URL replaces the wheel
+release: ## build the wheel, and use it in a new environment; FRESH=FOLDER keeps that
+	rm -rf build dist
 	$(PYTHON) -m pip wheel --quiet --no-deps --wheel-dir dist .
-	PYTHON=$(PYTHON) scripts/check_release.sh $(FRESH) $(or $(SOURCE),$$(ls -t dist/*.whl | head -1))
+	PYTHON=$(PYTHON) scripts/check_release.sh dist/*.whl $(FRESH)
 
 bench: $(READY) ## time the main jobs and measure their memory; ARGS picks some by name
 	$(BIN)/python scripts/bench.py $(ARGS)

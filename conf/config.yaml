@@ -19,7 +19,7 @@ seed: 0 # the data split
 init_seed: ${seed} # the initial weights
 trial: 0 # a search's draw, and the batch order
 selection: last # which weights a run keeps: last, validation or oracle
-plots: null # true or false; by default single runs draw them, and a sweep's jobs do not
+plots: null # true or false; by default single runs and stages draw them, and a sweep's jobs do not
 checkpoint_seconds: 30
 runs: null # finished sweeps, for a stage
 search: null

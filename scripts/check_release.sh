@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
-# Usage: check_release.sh VENV WHAT
+# Usage: check_release.sh WHAT [VENV]
 # Installs WHAT (a wheel, or a git URL) in a new environment, and uses it outside any checkout.
 set -euo pipefail
-"${PYTHON:-python3}" -m venv "$1"
-PATH="$(cd "$1" && pwd)/bin:$PATH"
-python -m pip install --quiet "$2"
-
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
+environment=${2:-$work/venv}
+"${PYTHON:-python3}" -m venv "$environment"
+PATH="$(cd "$environment" && pwd)/bin:$PATH"
+python -m pip install --quiet "$1"
+
 cd "$work"
 unset PYTHONPATH
 export OOD_DATA="$work/data" OOD_CACHE="$work/cache" OOD_OFFLINE=1
@@ -21,4 +22,4 @@ ood predict sweep/dre new.csv -o predictions.csv
 test "$(wc -l < predictions.csv)" -eq "$(wc -l < new.csv)"
 ood report run sweep -o report.html
 grep -q 'data:image/png' report.html
-echo "$2 works."
+echo "$1 works."

@@ -21,6 +21,7 @@ def pytest_addoption(parser):
 
 
 def pytest_collection_modifyitems(config, items):
+    gc.freeze()
     if not config.getoption("everything"):
         items[:] = [item for item in items if not item.get_closest_marker("everything")]
 
@@ -64,7 +65,14 @@ def _command(main, name, monkeypatch, capsys):
 
 @pytest.fixture
 def ood_run(monkeypatch, capsys):
-    return _command(run_command.main, "ood-run", monkeypatch, capsys)
+    """Its stages draw no plots unless the arguments say so."""
+    call = _command(run_command.main, "ood-run", monkeypatch, capsys)
+
+    def plain(*arguments):
+        keys = {str(text).partition("=")[0] for text in arguments}
+        return call(*arguments, *["plots=false"] * ("post" in keys and "plots" not in keys))
+
+    return plain
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ TRAP = "<img src=x onerror=alert(1)>"
 def sweep(ood_run, tmp_path):
     rows = made_up.patients(200).replace("Ill", TRAP).assign(**{TRAP: range(200)})
     data = *made_up.tables(tmp_path, rows, rows), "data.label=outcome", "budget=smoke"
-    grid = "seed=0,1", "method.lr=1e-4,0.02", "post=ensemble"
+    grid = "seed=0,1", "method.lr=1e-4,0.02", "post=ensemble", "plots=null"
     assert ood_run("-m", "method=erm", *data, *grid, "hydra.sweep.dir=<b>s").code == 0
     return Path("<b>s")
 

@@ -43,6 +43,7 @@ class SweepStart(Callback):
             if config.runs:
                 raise UserError("runs= applies a stage to finished runs: leave out -m and search=.")
             stages = {k: OmegaConf.to_container(config[k], resolve=True) for k in STAGE_KEYS}
+            stages["plots"] = config.plots
             if stages["post"]:
                 from ood_runner.post.stages import build_stages
 

@@ -44,7 +44,7 @@ class MAFSet(AlignmentData):
     def read(self, seed: int) -> tuple[Space, dict[str, Cloud]]:
         inner = FILES[self.collection][0].removeprefix("maf/")
         path = self._path() or unpacked("maf_archive", [ARCHIVE]) / "data" / inner
-        rng = domain_rng(seed, self.which, "sample")
+        rng = domain_rng(seed, self.collection, "sample")
         try:
             values = READERS[self.collection](path)
         except (OSError, EOFError, ValueError, IndexError, pickle.UnpicklingError) as error:

@@ -1,7 +1,7 @@
 """scikit-learn's bundled digits, with a rotated and label-shifted target. Needs no download."""
 
 import numpy as np
-import pandas as pd
+import torch
 from scipy.ndimage import rotate
 from sklearn.datasets import load_digits
 
@@ -32,9 +32,11 @@ class RotatedDigits(ClassificationData):
 
         def domain(name: str, chosen: list[np.ndarray], degrees: float) -> Domain:
             index = np.sort(np.concatenate(chosen))
-            images = rotate(digits.images[index], degrees, axes=(2, 1), reshape=False, order=1)
-            table = pd.DataFrame(images.reshape(len(index), -1), columns=digits.feature_names)
-            return Domain.whole(name, TensorRows(inputs.encode(table, name)), digits.target[index])
+            images = digits.images[index]
+            if degrees:
+                images = rotate(images, degrees, axes=(2, 1), reshape=False, order=1)
+            rows = torch.from_numpy(images / WHITE).flatten(1).float()
+            return Domain.whole(name, TensorRows(rows), digits.target[index])
 
         return Domains(
             [str(digit) for digit in range(10)],

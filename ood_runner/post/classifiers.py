@@ -110,7 +110,8 @@ class Classifiers:
                 metrics[f"selected_member/target_{self.metric}"] = self._selected_score()
         write_csv([table], folder.path / "metrics.csv")
         evaluation.store(outputs, split, folder)
-        evaluation.draw(outputs, split, folder)
+        if folder.drawn:
+            evaluation.draw(outputs, split, folder)
         return {"metrics": metrics, **evaluation.describe(split)}
 
     def _selected_score(self) -> float:

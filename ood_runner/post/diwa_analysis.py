@@ -50,7 +50,8 @@ def analyse(
     numbers["flatness/members"] = float(np.mean([row["source"] for row in singles]))
     numbers["flatness/average"] = averaged["source"]
     write_json(folder.path / "analysis.json", found | {"numbers": numbers})
-    diwa_plots.draw(folder.plots, found, numbers)
+    if folder.drawn:
+        diwa_plots.draw(folder.plots, found, numbers)
     return numbers
 
 

@@ -77,8 +77,9 @@ def aggregate_classifiers(
     results["metrics"]["weights/mean"] = float(weights.mean())
 
     named = {m.name: float(value) for m, value in zip(members, coefficients, strict=True)}
-    ratio_plots.member_weights(folder.plots, named)
-    ratio_plots.weight_histogram(folder.plots, weights)
+    if folder.drawn:
+        ratio_plots.member_weights(folder.plots, named)
+        ratio_plots.weight_histogram(folder.plots, weights)
     ensemble = Ensemble([pool.load(member) for member in members], torch.from_numpy(coefficients))
     return ensemble, results | {
         "rule": estimator.aggregation,

@@ -46,7 +46,8 @@ def aggregate_estimators(
     )
     write_csv([table], folder.path / "metrics.csv")
     coefficients = dict(zip(names, by_rule[rule], strict=True))
-    ratio_evaluation.draw(combined[rule], coefficients, samples, folder.plots)
+    if folder.drawn:
+        ratio_evaluation.draw(combined[rule], coefficients, samples, folder.plots)
     if warning := overlap_warning(held_out[usable & is_source]):
         terminal.warn(warning)
     results["warnings"] = [warning] if warning else []

@@ -35,7 +35,9 @@ def run_stages(config: Config, sweeps: Sequence[Path], output: Path | None) -> N
         _make_way(path, identity(settings, members), move_aside=output is None)
         groups = group(members, stage.must_match)
         for label, found in groups.items():
-            folder = RunFolder(path / label if len(groups) > 1 else path)
+            folder = RunFolder(
+                path / label if len(groups) > 1 else path, config["plots"] is not False
+            )
             try:
                 stage.refuse(found, members)
                 summary.show_run(apply_stage(settings, found, folder, device), folder.path)

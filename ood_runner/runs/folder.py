@@ -25,6 +25,7 @@ Results = dict[str, Any]
 @dataclass(frozen=True)
 class RunFolder:
     path: Path
+    drawn: bool = True  # whether a stage that writes here draws its plots
 
     @property
     def results_file(self) -> Path:

@@ -1,8 +1,10 @@
 """Handing a method to Lightning's Trainer."""
 
+import json
 import signal
 from collections.abc import Sequence
 from contextlib import ExitStack
+from functools import cache
 from typing import Any, NamedTuple
 
 import torch
@@ -131,8 +133,13 @@ def make_trainer(node: Config, callbacks: list[Callback], loggers: list[Logger])
         raise UserError(f"trainer: {error}") from error
 
 
+@cache  # a sweep's jobs share their trainer's settings
+def _world_size(node: str) -> int:
+    return make_trainer(json.loads(node), [], []).world_size
+
+
 def check_trainer(config: Config) -> None:
-    several = make_trainer(config["trainer"], [], []).world_size > 1
+    several = _world_size(json.dumps(config["trainer"])) > 1
     if several and not getattr(get_class(config["method"]["_target_"]), "several_devices", False):
         raise UserError(
             f"method={config['method']['name']} runs on one device. Use trainer=cpu or "

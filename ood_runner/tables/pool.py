@@ -88,7 +88,7 @@ class Pool:
         ((name, built),) = build_stages(config).items()
         if len(group(members, built.must_match)) > 1:
             return None
-        folder = RunFolder(self.path / f"{name}-{identity(config['post'], members)}")
+        folder = RunFolder(self.path / f"{name}-{identity(config['post'], members)}", drawn=False)
         try:
             built.refuse(members, members)
             return apply_stage(config["post"], members, folder, main_device(config["trainer"]))

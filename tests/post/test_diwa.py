@@ -24,7 +24,7 @@ def assert_is_the_mean(folder, members):
 
 
 def test_uniform_diwa_is_the_mean_of_the_weights_with_the_chapters_analysis(ood_run):
-    assert ood_run(*SWEEP, "search=mild", "search.trials=3", "post=diwa").code == 0
+    assert ood_run(*SWEEP, "search=mild", "search.trials=3", "post=diwa", "plots=null").code == 0
     members = [f"s/{n}" for n in range(3)]
     assert_is_the_mean("s/diwa", members)
     ours, each = made_up.metrics(Path("s/diwa")), [made_up.metrics(Path(m)) for m in members]

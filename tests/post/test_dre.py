@@ -16,7 +16,9 @@ def log_weights(folder):
 
 
 def test_estimators_of_mixed_kinds_combine_as_log_ratios_and_the_poor_one_is_left_out(ood_run):
-    done = ood_run(*SWEEP, "method=kulsif,lr,deep_lr", "data=two_bumps", "data.rows=1000")
+    done = ood_run(
+        *SWEEP, "method=kulsif,lr,deep_lr", "data=two_bumps", "data.rows=1000", "plots=null"
+    )
     assert done.code == 0
     alpha = pd.read_csv("s/dre/metrics.csv")["coefficient"]
     assert alpha.min() >= 0 and alpha.sum() == pytest.approx(1)

@@ -22,6 +22,7 @@ def sweep(ood_run, tmp_path, target=None, folder="s"):
 def test_the_ensemble_is_the_mean_of_the_probabilities_and_predicts(ood_run, tmp_path):
     sweep(ood_run, tmp_path)
     assert ood_run("post=ensemble", "runs=s").code == 0
+    assert not Path("s/ensemble/plots").exists()  # the fixture says plots=false
     mean = np.mean([probabilities(f"s/{n}") for n in range(3)], axis=0)
     found = ood_runner.load("s/ensemble").predict("s-data/b.csv").filter(like="probability")
     np.testing.assert_allclose(found, mean, atol=1e-5)

@@ -52,7 +52,9 @@ def test_a_sweep_survives_sigkill_and_ctrl_c_and_ends_as_an_unbroken_one(ood_run
         assert made_up.same_weights(Path(f"s/{trial}"), unbroken)
 
 
-@pytest.mark.parametrize("launcher", ["joblib", "submitit_local"])
+@pytest.mark.parametrize(
+    "launcher", ["joblib", pytest.param("submitit_local", marks=pytest.mark.everything)]
+)
 def test_a_launcher_gives_the_same_runs_and_the_stage_follows(launcher, run, monkeypatch):
     workers = ["hydra.launcher.n_jobs=2"] * (launcher == "joblib")
     typed = ["-m", "method.lr=0.01,1e30", f"hydra/launcher={launcher}", *workers, "post=ensemble"]

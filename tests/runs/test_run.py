@@ -143,6 +143,7 @@ def test_list_names_every_method_and_data_set(ood):
     assert all(name in shown for group in ("method", "data") for name in options(group))
 
 
+@pytest.mark.everything
 @pytest.mark.parametrize("data", options("data"))
 def test_every_data_set_has_a_recipe_for_every_budget_and_setting(data):
     about = descriptions("data")[data]

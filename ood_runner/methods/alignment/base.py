@@ -63,7 +63,7 @@ class Trained(AlignmentMethod):
         for group in optimizer.param_groups:
             group["lr"] = group["share"] * self.lr * warm_cosine(self.step, self.steps)
             if group["params"]:
-                nn.utils.clip_grad_norm_(group["params"], LARGEST_GRADIENT, foreach=True)
+                nn.utils.clip_grad_norm_(group["params"], LARGEST_GRADIENT)
         optimizer.step()
 
     def to_shared(self, batch: Sequence[Cloud]) -> tuple[list[Tensor], list[Tensor]]:
