@@ -15,7 +15,35 @@ METHODS, DATA = descriptions("method"), descriptions("data")
 LACKING = ("half_digits", "amazon_reviews_400", "criteo")
 FITTING = {data: [m for m in METHODS if fitting_settings(METHODS[m], DATA[data])] for data in DATA}
 SIMULATED = ("shallow_water", "gray_scott", "navier_stokes", "navier_stokes_fields")  # slowly
-PAPERS = {"ostar", "imputation", "erm", "dann", "kulsif", "coda", "dino", "aub", "inb"}
+# The methods that have a published protocol on each data set.
+ADAPTING = "erm dann wd iw_wd mars_c mars_g di_oracle ostar"
+PENALTIES = "adv_skm cdan cmd codats coral dann ddc dirt dsan homm mmda"
+PUBLISHED = {
+    "digits": ADAPTING,
+    "office31": ADAPTING,
+    "office_home": "ostar",
+    "visda": "ostar dann iw_wd",
+    "half_digits": "erm dann deep_jdot imputation",
+    "criteo": "dann imputation",
+    "amazon_reviews_400": "dann imputation",
+    "amazon_reviews": PENALTIES,
+    "hhar": "codats coral dirt",
+    "mini_domain_net": "codats coral dirt",
+    "colored_mnist": "erm coral irm fishr vrex group_dro fish mixup",
+    **dict.fromkeys(("pacs", "vlcs", "terra_incognita", "domain_net"), "erm"),
+    **dict.fromkeys(("glycolytic", "navier_stokes"), "coda"),
+    "gray_scott": "coda leads",
+    **dict.fromkeys(("navier_stokes_fields", "shallow_water", "sst"), "dino"),
+    **dict.fromkeys(("miniboone", "gas", "hepmass", "power"), "aub"),
+    **{d: " ".join(FITTING[d]) for d in ("two_bumps", "lotka_volterra", "wave", "mnist_by_digit")},
+}
+FEW = "data.train_trajectories=2 data.test_trajectories=1"
+LESS_DATA = {
+    **dict.fromkeys(("glycolytic", "gray_scott", "navier_stokes"), FEW),
+    **dict.fromkeys(("wave", "navier_stokes_fields", "shallow_water"), f"{FEW} data.resolution=24"),
+    "digits": "data.rows=200",
+    "mnist_by_digit": "data.size=8 data.rows=100 data.test_rows=50",
+}
 PAIRS = [
     pytest.param(
         method,
@@ -53,12 +81,14 @@ def test_a_fitting_pair_runs(run, overrides):
 
 
 @pytest.mark.everything
-@pytest.mark.parametrize(("method", "data"), [p.values for p in PAIRS if p.values[0] in PAPERS])
-def test_the_papers_protocol_takes_its_first_steps(run, overrides, monkeypatch):
+@pytest.mark.parametrize(
+    ("method", "data"), [(m, data) for data, own in PUBLISHED.items() for m in own.split()]
+)
+def test_the_papers_protocol_takes_its_first_steps(run, overrides, data, monkeypatch):
     def stop(curves, trainer, method, *_):
         if method.step + 1 == min(3, method.steps):
             raise InterruptedError(f"finite: {bool(method.finite)}")
 
     monkeypatch.setattr(Curves, "on_train_batch_end", stop)
     with pytest.raises(InterruptedError, match="finite: True"):
-        run(*overrides, "budget=paper", *["data.rows=200"] * ("data=digits" in overrides))
+        run(*overrides, "budget=paper", *LESS_DATA.get(data, "").split())
