@@ -14,13 +14,14 @@ from matplotlib.ticker import LogFormatter
 from ood_runner.files import atomic
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
-BLUE, ORANGE, GREEN, RED, PURPLE, SKY = COLOURS = (
+BLUE, ORANGE, GREEN, RED, PURPLE, SKY, BLACK = COLOURS = (
     "#0072B2",
     "#E69F00",
     "#009E73",
     "#D55E00",
     "#CC79A7",
     "#56B4E9",
+    "#000000",
 )
 STYLE: Any = {
     "axes.prop_cycle": cycler(color=COLOURS),
