@@ -64,7 +64,7 @@ def export(run: Path, output: Path) -> None:
             part.mixed = False
     answer = "prediction" if model.quantity else "probabilities"
     with terminal.progress("Exporting"), redirect_stdout(io.StringIO()):
-        rows = torch.export.Dim("rows", max=1 << 31)  # older releases of torch need a bound
+        rows = torch.export.Dim("rows")
         program: Any = torch.onnx.export(
             whole,
             (examples,),
