@@ -5,7 +5,8 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from torchdiffeq import odeint
 
-from plain.parts import Phases, descend
+from plain import Phases
+from plain.parts import descend
 
 ENVIRONMENTS, FRAMES = 9, 20
 SHAPES = [(3, 64), (65, 64), (65, 64), (65, 2)]  # each matrix's last row is its bias

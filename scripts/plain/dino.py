@@ -5,7 +5,8 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from torchdiffeq import odeint
 
-from plain.parts import Phases, descend, perceptron
+from plain import Phases
+from plain.parts import descend, perceptron
 
 TRAJECTORIES, BATCH, FRAMES, CHANNELS, LATENT, WIDTH = 512, 32, 10, 2, 50, 64
 EPOCHS = 12_000

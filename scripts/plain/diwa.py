@@ -5,7 +5,7 @@ import tempfile
 import torch
 from torchvision.models import resnet50
 
-from plain.parts import Phases
+from plain import Phases
 
 
 def phases(scale: int) -> Phases:

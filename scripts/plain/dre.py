@@ -4,7 +4,7 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 from sklearn.metrics.pairwise import rbf_kernel
 
-from plain.parts import Phases
+from plain import Phases
 
 
 def phases(scale: int) -> Phases:

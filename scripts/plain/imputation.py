@@ -4,7 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from plain.parts import Phases, descend, perceptron
+from plain import Phases
+from plain.parts import descend, perceptron
 
 BATCH = 500
 

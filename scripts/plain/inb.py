@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from plain.parts import Phases
+from plain import Phases
 
 LAYERS, SEARCH_STEPS, DIRECTIONS = 20, 200, 30
 

@@ -1,10 +1,7 @@
-from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 import torch
 from torch import Tensor, nn
-
-Phases = Iterator[tuple[Callable[[], object], int]]
 
 
 def perceptron(*widths: int, activation: type[nn.Module] = nn.ReLU) -> nn.Sequential:
