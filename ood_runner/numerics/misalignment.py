@@ -1,15 +1,18 @@
 """Which columns' conditional distributions differ between domains."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Literal
 
 import numpy as np
 from scipy import stats
+from scipy.linalg import cholesky, solve_triangular
 
 Given = Literal["others", "earlier"]
 ROWS_PER_TERM = 10
 MOST_TERMS = 800
 TESTED_PARTS = 4  # of a column that is encoded as several
+GROUP_VALUES = 1 << 23  # of the residuals that are found together
 
 
 def conditional_p_values(
@@ -28,27 +31,52 @@ def conditional_p_values(
     owners = np.repeat(np.arange(len(bases)), [basis.shape[1] for basis in bases])
     if len(owners) > most:
         return None
-    design = _standardised(np.hstack(bases))
-    gram = design.T @ design + 1e-6 * np.eye(len(owners))
+    fits = _Regressions(_standardised(np.hstack(bases)), owners, given)
     origin = (domains[:, None] == np.unique(domains)[1:]).astype(float)
-
-    def residual(values: np.ndarray, used: np.ndarray) -> np.ndarray:
-        values = values - values.mean(0)
-        weights = np.zeros((len(owners), values.shape[1]))
-        weights[used] = np.linalg.solve(gram[np.ix_(used, used)], (design.T @ values)[used])
-        return values - design @ weights
-
-    found = []
-    for number, column in enumerate(columns):
-        used = owners != number if given == "others" else owners < number
-        parts = _standardised(column[:, np.argsort(-column.var(0))[:TESTED_PARTS]])
-        own = residual(parts, used)
-        if len(np.unique(column[:, 0])) > 2:
-            own = np.hstack([own, residual(np.abs(own[:, :1]), used)])
-        own = own[:, own.std(0) > 1e-4]  # a column that the rest determine has nothing to show
-        products = (own[:, :, None] * residual(origin, used)[:, None]).reshape(len(own), -1)
-        found.append(_mean_is_zero(products, 1 - used.sum() / len(own)))
+    group, found = max(1, GROUP_VALUES // origin.size // TESTED_PARTS), []
+    for first in range(0, len(columns), group):
+        some = dict(enumerate(columns[first : first + group], first))
+        parts = {n: c[:, np.argsort(-c.var(0))[:TESTED_PARTS]] for n, c in some.items()}
+        means = fits.residuals({n: _standardised(part) for n, part in parts.items()})
+        sizes = fits.residuals({n: np.abs(own[:, :1]) for n, own in means.items()})
+        for number, of_domain in fits.residuals(dict.fromkeys(some, origin)).items():
+            varied = len(np.unique(some[number][:, 0])) > 2
+            own = np.hstack([means[number], *[sizes[number]] * varied])
+            own = own[:, own.std(0) > 1e-4]  # a column that the rest determine has nothing to show
+            products = (own[:, :, None] * of_domain[:, None]).reshape(len(own), -1)
+            found.append(_mean_is_zero(products, 1 - fits.used(number).sum() / len(own)))
     return np.array(found)
+
+
+class _Regressions:
+    """Least squares on each column's given terms, all from one factor of the Gram matrix."""
+
+    def __init__(self, design: np.ndarray, owners: np.ndarray, given: Given) -> None:
+        self.design, self.owners, self.given = design, owners, given
+        self.root = cholesky(design.T @ design + 1e-6 * np.eye(len(owners)))
+
+    def used(self, number: int) -> np.ndarray:
+        return self.owners != number if self.given == "others" else self.owners < number
+
+    def residuals(self, values: dict[int, np.ndarray]) -> dict[int, np.ndarray]:
+        """Of several columns' values at once, so that the design is read twice for them all."""
+        centred = np.hstack(list(values.values()))
+        centred = centred - centred.mean(0)
+        cuts = np.cumsum([own.shape[1] for own in values.values()])[:-1]
+        moments = np.split(self.design.T @ centred, cuts, axis=1)
+        weights = np.hstack(list(map(self._weights, values, moments)))
+        return dict(zip(values, np.split(centred - self.design @ weights, cuts, 1), strict=True))
+
+    def _weights(self, number: int, moments: np.ndarray) -> np.ndarray:
+        solve, unused = partial(solve_triangular, self.root, check_finite=False), ~self.used(number)
+        if self.given == "earlier":  # the factor of the leading terms is the factor's corner
+            return solve(solve(moments, trans="T") * ~unused[:, None])
+        # The fit on all the terms, less what holds this column's own weights at 0.
+        whole = solve(solve(moments * ~unused[:, None], trans="T"))
+        pulls = solve(
+            solve(1.0 * np.equal.outer(range(len(unused)), unused.nonzero()[0]), trans="T")
+        )
+        return whole - pulls @ np.linalg.solve(pulls[unused], whole[unused])
 
 
 def discoveries(p_values: np.ndarray) -> np.ndarray:

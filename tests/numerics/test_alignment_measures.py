@@ -5,7 +5,7 @@ import torch
 from scipy import integrate, linalg, stats
 
 from ood_runner.numerics import divergences, jensen_shannon, slices, transport
-from ood_runner.numerics.misalignment import conditional_p_values, discoveries
+from ood_runner.numerics.misalignment import _Regressions, conditional_p_values, discoveries
 
 
 @pytest.fixture
@@ -120,3 +120,16 @@ def test_interventions_are_found_with_the_false_discovery_rate_held(given):
         false_shares.append((found & ~changed).sum() / max(1, found.sum()))
         hits.append(found[changed].mean() if given == "earlier" else found[shifted])
     assert np.mean(false_shares) <= 0.1 and np.mean(hits) > 0.95
+
+
+@pytest.mark.parametrize("given", ["others", "earlier"])
+def test_residuals_from_one_factor_are_those_of_separate_fits_despite_dependent_terms(given):
+    rng = np.random.default_rng(0)
+    numbers, classes = rng.normal(size=(3000, 2)), np.eye(3)[rng.integers(3, size=3000)]
+    design = np.hstack([numbers, classes, numbers[:, :1]])
+    design, values = design - design.mean(0), numbers + rng.normal(size=(3000, 2)) + classes[:, :2]
+    fits = _Regressions(design, np.array([0, 1, 2, 2, 2, 3]), given)
+    for number, found in fits.residuals(dict.fromkeys(range(4), values)).items():
+        terms = np.column_stack([np.ones(3000), design[:, fits.used(number)]])
+        expected = values - terms @ np.linalg.lstsq(terms, values)[0]
+        np.testing.assert_allclose(found, expected, atol=1e-5)
