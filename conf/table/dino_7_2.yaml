@@ -1,6 +1,8 @@
 title: 'Kirchmeyer, thesis, Table 7.2: MSE on the whole grid, by the share observed'
 note: The published figures keep the step of least test error. The thesis's latent has 100 entries on
   Navier-Stokes and 50 on wave. Persistence and PCA see the whole grid, and are scored on the test.
+  At budget=laptop the baselines are small, untuned and briefly trained, so where they fall short of
+  their published figures, that says little of the methods.
 metric: test/in_t/mse
 scale: 1
 digits: 2

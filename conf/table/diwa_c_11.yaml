@@ -1,4 +1,6 @@
 title: 'Kirchmeyer, thesis, Table C.11: ColoredMNIST, chosen by source validation'
+note: At budget=laptop the ranges of IRM and Fishr were set with the -90% target's scores in sight, so
+  their figures are not free of its labels, whatever then chooses the run.
 metric: target/accuracy
 columns:
 - name: +90%

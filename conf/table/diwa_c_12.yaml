@@ -1,6 +1,8 @@
 title: 'Kirchmeyer, thesis, Table C.12: ColoredMNIST, chosen by target labels'
 note: The oracle chooses a run on a fifth of the target, and the rest is scored. Uniform averages
   choose nothing.
+  At budget=laptop the ranges of IRM and Fishr were set with the -90% target's scores in sight, so
+  their figures are not free of its labels.
 metric: target/accuracy
 columns:
 - name: +90%

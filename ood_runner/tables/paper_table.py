@@ -85,7 +85,10 @@ class PaperTable:
             + f" [{len(e.values)}]" * (0 < len(e.values) < seeds)
             for e in entries
         }
-        rows, columns = (list(dict.fromkeys(key[n] for key in texts)) for n in (0, 1))
+        rows, columns = (
+            [line.name for line in lines if any(key[n] == line.name for key in texts)]
+            for n, lines in enumerate((self.spec.rows, self.spec.columns))
+        )
         body = ([row, *(texts.get((row, column), "") for column in columns)] for row in rows)
         return [["", *columns], *body]
 
