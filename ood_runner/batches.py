@@ -8,6 +8,11 @@ import torch
 from torch import Tensor
 
 
+def send(values: Tensor, device: torch.device) -> Tensor:
+    """Copy to a device without waiting for it. To the host or to MPS, only waiting is safe."""
+    return values.to(device, non_blocking=device.type not in ("cpu", "mps"))
+
+
 class Labelled(NamedTuple):
     inputs: Tensor
     labels: Tensor
@@ -83,8 +88,7 @@ class Trajectories(NamedTuple):
 
     def to(self, device: torch.device) -> "Trajectories":
         """The gaps stay on the host, which counts a solver's steps from them."""
-        states, observed = (v.to(device, non_blocking=device.type == "cuda") for v in self[::2])
-        return Trajectories(states, self.gaps, observed)
+        return Trajectories(send(self.states, device), self.gaps, send(self.observed, device))
 
     def transitions(self) -> "Trajectories":
         """Every two frames in a row, as a trajectory of their own."""
@@ -130,6 +134,9 @@ class Windows(NamedTuple):
     trajectory: Tensor  # (B, 1)
     frame: Tensor  # (B, L)
     usable: Tensor  # (B, L); false past a trajectory's end or a long gap
+
+    def places(self, device: torch.device) -> tuple[Tensor, Tensor]:
+        return send(self.trajectory, device), send(self.frame, device)
 
 
 class FieldTask(Protocol):

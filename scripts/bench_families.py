@@ -11,7 +11,7 @@ from PIL import Image
 
 
 def arrays(rows: tuple[int, int], columns: int, classes: int) -> str:
-    """Stand-in features, of which the first few tell the classes apart."""
+    """Stand-in features, of which the last few tell the classes apart."""
     rng = np.random.default_rng(0)
     for shift, (name, count) in enumerate(zip("ab", rows, strict=True)):
         labels, values = (

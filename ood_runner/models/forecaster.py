@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 from pydantic.dataclasses import dataclass
 from torch import Tensor
 
-from ood_runner.batches import Trajectories
+from ood_runner.batches import Trajectories, send
 from ood_runner.errors import Natural, Positive, Share, Weight
 from ood_runner.models.families import FAMILIES, Code
 from ood_runner.models.predictor import Predictor
@@ -111,7 +111,7 @@ class Forecaster(Predictor):
             for turn in range(most):
                 h = lengths[:, :, frame]
                 h = h * (counts[:, :, frame] > turn) if turn else h
-                h = given.like_states(h).to(state.device, non_blocking=True)
+                h = send(given.like_states(h), state.device)
                 state = self.field.advance(field, state, h, tensors)
             frames.append(state)
             if restart is not None:
@@ -129,8 +129,9 @@ class Forecaster(Predictor):
         if restart >= 1:
             given = given.transitions()
         elif restart:
-            chosen = (torch.rand(given.gaps.shape[2]) < restart).to(given.observed)
+            chosen = torch.rand(given.gaps.shape[2]) < restart
             chosen[-2:] = False  # as released: the last interval never restarts
+            chosen = send(chosen, given.observed.device)
         squares = self.residuals(code, given, chosen).square().flatten(3).mean(3)
         return squares.sum((1, 2)) / given.observed.sum((1, 2)).clamp(min=1)
 

@@ -8,6 +8,7 @@ from pydantic.dataclasses import dataclass
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from ood_runner.batches import send
 from ood_runner.errors import Natural
 from ood_runner.models.columns import plain_name
 
@@ -31,7 +32,7 @@ class Block:
 
     def removed(self, rows: Tensor, the_rest: bool = False) -> Tensor:
         """Rows with the block blank, or with all but the block."""
-        mask = self.mask(rows.shape[1:]).to(rows.device)
+        mask = send(self.mask(rows.shape[1:]), rows.device)
         rows = rows.float().masked_fill(mask != the_rest, self.blank)
         return F.normalize(rows) if self.unit_length else rows
 
@@ -47,18 +48,22 @@ class Fill(nn.Module):
 
     weight: Tensor
     bias: Tensor
+    inside: Tensor
+    outside: Tensor
 
     def __init__(self, block: Block, shape: tuple[int, ...]) -> None:
         super().__init__()
         self.block, self.mask = block, block.mask(shape).flatten()
-        self.register_buffer("weight", torch.zeros(int(self.mask.sum()), int((~self.mask).sum())))
-        self.register_buffer("bias", torch.zeros(int(self.mask.sum())))
+        self.register_buffer("inside", self.mask.nonzero()[:, 0], persistent=False)
+        self.register_buffer("outside", (~self.mask).nonzero()[:, 0], persistent=False)
+        self.register_buffer("weight", torch.zeros(len(self.inside), len(self.outside)))
+        self.register_buffer("bias", torch.zeros(len(self.inside)))
 
     def forward(self, rows: Tensor) -> Tensor:
         flat = rows.flatten(1)
-        block, rest = (mask.nonzero()[:, 0].to(rows.device) for mask in (self.mask, ~self.mask))
-        lacking = (flat[:, block] == self.block.blank).all(1, keepdim=True)
-        filled = flat.index_copy(1, block, F.linear(flat[:, rest], self.weight, self.bias))
+        lacking = (flat[:, self.inside] == self.block.blank).all(1, keepdim=True)
+        guessed = F.linear(flat[:, self.outside], self.weight, self.bias)
+        filled = flat.index_copy(1, self.inside, guessed)
         return torch.where(lacking, filled, flat).view_as(rows)
 
 

@@ -166,7 +166,9 @@ class FourierField(VectorField):
 
         def field(x: Tensor) -> Tensor:
             x = x.transpose(1, 2)  # (environments, channels, rows, *space)
-            axes = (torch.linspace(0, 1, side).to(x) for side in x.shape[3:])
+            axes = (
+                torch.linspace(0, 1, side, dtype=x.dtype, device=x.device) for side in x.shape[3:]
+            )
             grid = torch.stack(torch.meshgrid(*axes, indexing="ij"))[:, None]
             x = pointwise(torch.cat([x, grid.expand(len(x), 2, *x.shape[2:])], 1), 0)
             for layer, mixing in enumerate(spectral, 1):

@@ -3,6 +3,8 @@
 from torch import Tensor
 from torch.nn import functional as F
 
+from ood_runner.batches import send
+
 
 def row_losses(outputs: Tensor, labels: Tensor) -> Tensor:
     """Cross-entropy, or half the squared error."""
@@ -20,5 +22,5 @@ def residuals(outputs: Tensor, labels: Tensor) -> Tensor:
 
 def masked_mean(errors: Tensor, usable: Tensor) -> Tensor:
     """0 if none is usable."""
-    usable = usable.to(errors.device, non_blocking=True)
+    usable = send(usable, errors.device)
     return (errors * usable).sum() / usable.sum().clamp(min=1)

@@ -34,8 +34,12 @@ def ridge_gram(basis: Tensor, ridge: float = 1e-6) -> Tensor:
 
 
 def coefficients(basis: Tensor, rows: Tensor, gram: Tensor) -> Tensor:
-    """The a of each row that minimises ‖Φa − row‖², with whatever `gram` adds to ΦᵀΦ."""
-    root = torch.linalg.cholesky_ex(gram).L  # the checked form waits for the device
+    """The a of each row that minimises ‖Φa − row‖², with whatever `gram` adds to ΦᵀΦ.
+
+    NaN where `gram` is not positive definite.
+    """
+    root, failure = torch.linalg.cholesky_ex(gram)  # the checked form waits for the device
+    root = root.where(failure == 0, torch.nan)
     return torch.cholesky_solve(precise(rows @ basis).T, root).T.to(rows)
 
 

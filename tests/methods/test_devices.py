@@ -2,6 +2,7 @@
 step that passes never waits for an accelerator. It stands in for a GPU, and checks no arithmetic.
 """
 
+from traceback import extract_stack
 from types import SimpleNamespace
 
 import made_up_sets
@@ -44,15 +45,26 @@ CASES = [
 
 
 class OneDevice(TorchDispatchMode):
-    """As on a GPU, only indices, scalars and copies may come from the host."""
+    """Only scalars, and copies that do not block, may come from the host. CUDA takes indices from
+    there too, but waits while it copies them."""
+
+    def __init__(self):
+        super().__init__()
+        self.waits = set()
 
     def __torch_dispatch__(self, operation, types, args=(), kwargs=None):
         tensors = [x for x in tree_leaves((args, kwargs)) if isinstance(x, torch.Tensor) and x.ndim]
-        if operation.__name__.split(".")[0] in ("index", "index_put", "index_put_"):
+        name, options = operation.__name__.split(".")[0], kwargs or {}
+        if name in ("index", "index_put", "index_put_"):
             assert not any(x is not None and x.is_meta and x.dtype == torch.bool for x in args[1])
-        elif not operation.__name__.startswith("copy_"):
-            assert len({x.device for x in tensors}) < 2, operation
-        return operation(*args, **kwargs or {})
+        devices = {x.device for x in tensors}
+        if name == "_to_copy":
+            devices = {args[0].device, options.get("device") or args[0].device}
+        unblocked = options.get("non_blocking") or (name == "copy_" and args[2:] == (True,))
+        if len(devices) > 1 and not unblocked:
+            ours = [frame for frame in extract_stack() if "ood_runner" in frame.filename]
+            self.waits.add(f"{name} at {ours[-1].filename}:{ours[-1].lineno}")
+        return operation(*args, **options)
 
 
 def take_step(method, batch):
@@ -87,6 +99,7 @@ def test_a_step_reads_nothing_back_and_assumes_no_cpu_tensor(case):
         if hasattr(network, "sides"):
             network._checked = method.points, network.sides(points)
         network._graph = method.points, torch.zeros(len(points), 8, dtype=torch.long, device=META)
-    with OneDevice():
+    with OneDevice() as watch:
         take_step(method, feed.batch(method.step))
+    assert not watch.waits
     assert method.terms and all(term.is_meta for term in method.terms.values())

@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from ood_runner.batches import Batch, Labelled
+from ood_runner.batches import Batch, Labelled, send
 from ood_runner.errors import Positive, checked
 from ood_runner.methods.classification.base import ClassificationMethod
 
@@ -27,5 +27,5 @@ class Mixup(ClassificationMethod):
         )
         encoded = self.encode(Batch(blends, batch.target))
         as_following = encoded._replace(labels=torch.cat([source.labels for source in following]))
-        risks = as_following.risks().lerp(encoded.risks(), shares.to(self.device))
+        risks = as_following.risks().lerp(encoded.risks(), send(shares, self.device))
         return risks.mean() + self.information_loss(encoded.target_logits)

@@ -68,14 +68,13 @@ class AutoDecoding(LatentMethod):
         ]
 
     def training_step(self, batch: Windows, _: int) -> None:
-        latents = self.latents(
-            (batch.trajectory * self.times.shape[1] + batch.frame).to(self.device)
-        )
+        trajectory, frame = batch.places(self.device)
+        latents = self.latents(trajectory * self.times.shape[1] + frame)
         seen = self.sample(len(self.points))
         found = self.network.render(
             latents.unflatten(2, (-1, self.network.rank)), self.points[seen]
         )
-        truth = self.values[batch.trajectory, batch.frame][:, :, seen].mT
+        truth = self.values[trajectory, frame][:, :, seen].mT
         error = masked_mean(observed_error(found.flatten(2), truth.flatten(2)), batch.usable)
         loss = self.record("decoder_mse", error) + self.dynamics_error(latents.detach(), batch)
         self.network.zero_grad()

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 import torch
 from torch import Tensor, nn
 
-from ood_runner.batches import Fields, FieldTask
+from ood_runner.batches import Fields, FieldTask, send
 from ood_runner.errors import Count, Positive, UserError, Weight, checked
 from ood_runner.methods.base import Method
 from ood_runner.methods.optimizers import OptimizerName, make_optimizer, warm_cosine
@@ -58,7 +58,7 @@ class FieldMethod(Method):
 
     def sample(self, count: int) -> Tensor:
         """Which of so many points this step sees."""
-        return torch.randperm(count)[: self.sampled_points]
+        return send(torch.randperm(count)[: self.sampled_points], self.device)
 
     def optimizer_for(self, module: nn.Module, lr: float, decay: float = 0.0) -> Any:
         return make_optimizer(self.optimizer_name, module.parameters(), lr, decay)

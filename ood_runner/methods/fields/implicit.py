@@ -26,8 +26,8 @@ class CodedTrajectories(FieldMethod):
         self.network.span.fill_(float((self.times[:, -1] - self.times[:, 0]).max()))
 
     def training_step(self, batch: Windows, _: int) -> None:
-        index, seen = (batch.trajectory, batch.frame), self.sample(len(self.points))
-        own = batch.trajectory[:, 0]
+        index, seen = batch.places(self.device), self.sample(len(self.points))
+        own = index[0][:, 0]
         states = self.network.states(self.codes[own], self.times[index] - self.times[own, :1])
         found, truth = self.network(states, self.points[seen]), self.values[index][:, :, seen]
         error = masked_mean(observed_error(found.flatten(2), truth.flatten(2)), batch.usable)

@@ -46,9 +46,8 @@ class Projection(LatentMethod):
                 own = rows[numbers[:, None], seen].cpu()
                 mean = own.mean(0)
                 spread = principal_rows(own.sub_(mean), 2 * self.network.rank + 60)
-                self.groups.append(
-                    (seen, mean.to(rows), spread[: len(own) * (len(own) > 1)].to(rows))
-                )
+                spread = spread[: len(own) * (len(own) > 1)]
+                self.groups.append((seen.to(rows.device), mean.to(rows), spread.to(rows)))
                 sizes.append(len(numbers) * len(seen))
         self.shares = torch.tensor(sizes) / sum(sizes)
 
@@ -83,7 +82,7 @@ class Projection(LatentMethod):
 
     def training_step(self, batch: Windows, _: int) -> None:
         if self.step >= self.decoder_steps:
-            error = self.dynamics_error(self.latents[batch.trajectory, batch.frame], batch)
+            error = self.dynamics_error(self.latents[batch.places(self.device)], batch)
             self.descend(log_loss(error), 1, self.lr, range(self.decoder_steps, self.steps))
             return
         self.descend(log_loss(self.decoder_error()), 0, self.decoder_lr, range(self.decoder_steps))

@@ -4,7 +4,7 @@ from typing import Any
 
 import torch
 
-from ood_runner.batches import Fields, Windows
+from ood_runner.batches import Fields, Windows, send
 from ood_runner.errors import checked
 from ood_runner.methods.fields.base import FieldMethod, log_loss
 from ood_runner.models.fields.base import Stepper
@@ -32,8 +32,11 @@ class Stepping(FieldMethod):
 
     def training_step(self, batch: Windows, _: int) -> None:
         skipped = self.predictor.inputs.history - 1
-        index, usable = (batch.trajectory, batch.frame[:, skipped:]), batch.usable[:, skipped:]
-        usable = usable.to(self.device, non_blocking=True)
+        trajectory, frame = batch.places(self.device)
+        index, usable = (
+            (trajectory, frame[:, skipped:]),
+            send(batch.usable, self.device)[:, skipped:],
+        )
         truth = self.values[index].nan_to_num()
         gaps = (self.times[index].diff() * usable[:, 1:]).T
         usable = usable[:, 1:] & (self.network.continuous | (gaps.T < 1.5))

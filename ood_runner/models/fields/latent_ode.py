@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from ood_runner.batches import send
 from ood_runner.models.fields.base import WHOLE_GAP
 from ood_runner.numerics.affine_flow import fit_affine_flow
 from ood_runner.numerics.ode import Integrator
@@ -87,8 +88,8 @@ class LatentODE(nn.Module):
 
     def clock(self, times: Tensor) -> Tensor:
         turns = times[..., None] / self.period if self.period else 0 * times[..., None]
-        angles = 2 * pi * turns * torch.arange(1, HARMONICS + 1).to(times)
-        return torch.cat([angles.sin(), angles.cos()], -1).to(self.cycle.device)
+        angles = 2 * pi * turns * torch.arange(1, HARMONICS + 1, device=times.device)
+        return send(torch.cat([angles.sin(), angles.cos()], -1), self.cycle.device)
 
     def start(self, latents: Tensor, times: Tensor) -> Tensor:
         """The state at the last of the frames (N, history, size)."""
@@ -115,7 +116,7 @@ class LatentODE(nn.Module):
         for n, gaps in enumerate(wanted.diff(prepend=times[:, -1:]).T):
             if longest := float(gaps.max()):
                 count = max(1, ceil(longest - WHOLE_GAP)) * self.integrator.substeps
-                h = (gaps[:, None] / count).to(state.device, non_blocking=True)
+                h = send(gaps[:, None] / count, state.device)
                 for _ in range(count):
                     state = self.integrator.advance(field, state, h, weights)
             found.append(state[:, : self.size])
