@@ -1,14 +1,29 @@
-"""The device on which a run caches activations and scores: the first of its trainer's."""
+"""The machine under a run: its device, and the host's memory."""
 
+import ctypes
+import platform
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import torch
 
 from ood_runner.errors import UserError, unknown
 
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # of malloc.h
+
+
+@cache
+def keep_freed_memory() -> None:
+    """Or glibc returns a step's activations to the system, and the next step faults them in."""
+    if platform.libc_ver()[0] == "glibc":
+        libc = ctypes.CDLL(None)
+        libc.mallopt(M_MMAP_THRESHOLD, 32 << 20)  # the most that it allows
+        libc.mallopt(M_TRIM_THRESHOLD, 256 << 20)
+
 
 def main_device(trainer: dict[str, Any]) -> torch.device:
+    """Where a run caches activations and scores: the first of its trainer's devices."""
     present: dict[str, Callable[[], bool]] = {
         "cuda": torch.cuda.is_available,
         "mps": torch.backends.mps.is_available,
