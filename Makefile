@@ -42,6 +42,6 @@ table-%: $(READY) ## a paper's tables, ours beside the published: table-ostar, -
 
 tables: table-all ## every table for the data present; BUDGET=paper, LAUNCHER=submitit_slurm, DRY=1
 
-results: $(READY) ## docs/results.md, from the tables' finished runs
-	$(BIN)/ood table all --collect $(TABLE)
+results: $(READY) ## docs/results.md, from its record and the tables' finished runs
+	$(BIN)/ood table all --collect --record docs/results.jsonl $(TABLE)
 	cp outputs/tables/results-$(BUDGET).md docs/results.md

@@ -6,6 +6,7 @@ about:
   data:
     summary: "vorticity on a 64 × 64 grid, at one viscosity"
     problems: [fields]
+    test_keys: [test_observed, test_resolution, horizon, refinement] # training does not read them
 data:
   name: navier_stokes_fields
   _target_: ood_runner.data.simulators.navier_stokes_fields.NavierStokesFields

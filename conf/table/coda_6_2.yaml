@@ -2,6 +2,8 @@ title: 'Kirchmeyer, thesis, Table 6.2: locality and the layers adapted'
 note: In-domain test MSE, in units of 1e-5 (LV) and 1e-4 (GO).
 metric: in_domain/mse
 digits: 2
+compare: columns
+rivals: ['LV', 'GO']
 columns:
 - {name: LV without ℓ2, run: data=lotka_volterra method.locality=none, scale: 1.0e+5}
 - {name: LV with ℓ2, run: data=lotka_volterra method.locality=l2, scale: 1.0e+5}

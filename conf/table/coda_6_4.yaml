@@ -4,6 +4,7 @@ note: The new environments span twice the training range. Gray-Scott has 13 × 1
 metric: adaptation/parameter_mape
 scale: 1
 digits: 2
+rivals: ['LV', 'GS', 'NS']
 columns:
 - {name: Inside the training range, metric: adaptation/parameter_mape_inside}
 - {name: Outside, metric: adaptation/parameter_mape_outside}

@@ -7,6 +7,7 @@ metric: test/in_t/mse
 scale: 1
 digits: 2
 scientific: true
+rivals: [', 5 %', ', 25 %', ', 100 %']
 columns:
 - {name: 'NS train in-t', run: data=navier_stokes_fields, metric: train/in_t/mse}
 - {name: 'NS train out-t', run: data=navier_stokes_fields, metric: train/out_t/mse}

@@ -4,6 +4,7 @@ metric: test/in_t/mse
 scale: 1
 digits: 2
 scientific: true
+rivals: [' 5 %', ' 50 %', ' 100 %']
 columns:
 - {name: 'test 5 % in-t', run: data=navier_stokes_fields data.test_observed=0.05, metric: test/in_t/observed_mse}
 - {name: 'test 5 % out-t', run: data=navier_stokes_fields data.test_observed=0.05, metric: test/out_t/observed_mse}

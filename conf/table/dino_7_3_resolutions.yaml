@@ -4,6 +4,7 @@ metric: test/in_t/mse
 scale: 1
 digits: 2
 scientific: true
+rivals: [' 5 %', ' 100 %']
 columns:
 - {name: '32 in-t', run: data=navier_stokes_fields data.test_resolution=32, metric: test/in_t/observed_mse}
 - {name: '32 out-t', run: data=navier_stokes_fields data.test_resolution=32, metric: test/out_t/observed_mse}

@@ -4,6 +4,7 @@ metric: test/in_t/mse
 scale: 1
 digits: 2
 scientific: true
+rivals: [' 5 %', ' 100 %']
 columns:
 - {name: '1 T', run: data=navier_stokes_fields data.horizon=10, metric: test/out_t/mse}
 - {name: '5 T', run: data=navier_stokes_fields data.horizon=50, metric: test/out_t/mse}

@@ -1,6 +1,7 @@
 title: 'Kirchmeyer, thesis, Table 5.2: averaging over objectives, on OfficeHome Art'
 note: Each objective brings 20 members per split.
 metric: target/accuracy
+compare: columns
 columns:
 - name: No WA
   stage: post=select

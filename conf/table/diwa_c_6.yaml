@@ -2,6 +2,7 @@ title: 'Kirchmeyer, thesis, Table C.6: accuracy on PACS'
 note: Each seed is a split with its own search of 20 trials. Random and LP name the initial head.
   At budget=laptop the network is DINOv2-small with two blocks trained; the published one is ResNet-50.
 metric: target/accuracy
+rivals: ['^[^†]*random', '^[^†]*LP']
 columns:
 - name: art_painting
   run: data=pacs data.target=art_painting

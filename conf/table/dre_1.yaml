@@ -5,6 +5,8 @@ note: 'Ours is twice the logistic Bregman divergence, on ten sets drawn by the p
   published figures come from other sets and another measure, and did not reproduce: compare the rules,
   not the levels.'
 metric: test/bregman
+compare: columns
+rivals: ['KuLSIF', 'Exp', 'LR', 'SQ']
 columns:
 - name: Constant
   run: method=kulsif

@@ -5,6 +5,7 @@ note: 'Ours is twice the logistic Bregman divergence, on ten sets drawn by the p
   published figures come from other sets and another measure, and did not reproduce: compare the rules,
   not the levels. A published figure here is the mean of nine.'
 metric: test/bregman
+rivals: ['DeepLR', 'KMM', 'KuLSIF']
 columns:
 - name: Mean of the sets
   run: data=gaussian_mixtures

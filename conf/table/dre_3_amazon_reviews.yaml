@@ -2,6 +2,8 @@ title: 'Gruber et al., Table 5: IWA on Amazon Reviews, by method'
 scale: 1
 digits: 3
 metric: target/accuracy
+compare: columns
+rivals: ['KuLSIF', 'Exp', 'LR', 'SQ']
 columns:
 - name: Source validation
   run: data=amazon_reviews method.align_weight=0.0,1e-4,1e-3,0.01,0.05,0.1,0.25,0.5,0.75,1.0,1.5,2.0,5.0,10.0

@@ -2,6 +2,8 @@ title: 'Gruber et al., Table 3: IWA on MiniDomainNet, by method'
 scale: 1
 digits: 3
 metric: target/accuracy
+compare: columns
+rivals: ['KuLSIF', 'Exp', 'LR', 'SQ']
 columns:
 - name: Source validation
   run: data=mini_domain_net method.align_weight=0.0,1e-4,1e-3,0.01,0.1,1.0,5.0,10.0

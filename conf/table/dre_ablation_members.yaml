@@ -3,6 +3,7 @@ scale: 1
 digits: 3
 note: KuLSIF at the median width. The paper shows this as curves.
 metric: test/bregman
+compare: columns
 columns:
 - name: Constant
   metric: constant/bregman

@@ -3,6 +3,7 @@ scale: 1
 digits: 3
 note: The paper has no figures to set beside these.
 metric: test/bregman
+compare: columns
 columns:
 - name: Constant
   run: method=kulsif

@@ -2,6 +2,7 @@ title: 'Kirchmeyer, thesis, Table 3.1: digits with half missing, by optimal tran
 note: The published figures are each run's best, so an oracle's. Label-free rows give the last step of
   the same runs.
 metric: target/accuracy
+rivals: ['^(?!.*Full)']
 columns:
 - {name: M→U, run: data=half_digits data.source=mnist data.target=usps}
 - {name: U→M, run: data=half_digits data.source=usps data.target=mnist}

@@ -2,6 +2,7 @@ title: 'Kirchmeyer, thesis, Table 3.2: Amazon reviews with the first half of the
 note: The published figures are each run's best, so an oracle's. Label-free rows give the last step of
   the same runs.
 metric: target/accuracy
+rivals: ['^(?!.*Full)']
 columns:
 - {name: D→E, run: data=amazon_reviews_400 data.source=dvd data.target=electronics}
 - {name: B→K, run: data=amazon_reviews_400 data.source=books data.target=kitchen}

@@ -2,6 +2,7 @@ title: 'Kirchmeyer, thesis, Figure 3.4: accuracy against the share missing'
 note: MNIST → USPS, label-free. The thesis's figure is of SVHN → MNIST, which data.source=svhn gives.
 metric: target/accuracy
 along: share of the image that the target lacks
+compare: columns
 columns:
 - {name: Adaptation-ZeroImputation, run: data=half_digits method=dann method.missing=zero}
 - {name: Adaptation-IgnoreComponent, run: data=half_digits method=dann method.missing=ignore}

@@ -2,6 +2,7 @@ title: 'Kirchmeyer, thesis, Table 4.2: the role of the transport cost on MNISTâ†
 note: The thesis shows this table as curves; its accuracies are taken from Table B.5. Gains are varied
   at high imbalance.
 metric: target/balanced_accuracy
+compare: columns
 columns:
 - name: Î»=0
   run: method=ostar method.im=false method.transport_weight=0.0

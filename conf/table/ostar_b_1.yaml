@@ -1,6 +1,8 @@
 title: 'Kirchmeyer, thesis, Table B.1: balanced accuracy by pair'
 note: 'The published Office features come from an older, weaker ResNet-50: compare gains over Source.'
 metric: target/balanced_accuracy
+compare: columns
+rivals: ['^(?!DI-Oracle)']
 columns:
 - name: Source
   run: method=erm

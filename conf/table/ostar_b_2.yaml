@@ -1,5 +1,6 @@
 title: 'Kirchmeyer, thesis, Table B.2: what each IM step adds'
 metric: target/balanced_accuracy
+compare: columns
 columns:
 - name: CAL
   run: method=ostar method.im=false

@@ -1,5 +1,6 @@
 title: 'Kirchmeyer, thesis, Table B.3: IM on the baselines'
 metric: target/balanced_accuracy
+compare: columns
 columns:
 - name: MARSc
   run: method=mars_c

@@ -4,6 +4,8 @@ digits: 2
 note: Term (C) is in thousandths. Ours are at the last step; the published ones are the best over
   epochs. Distances depend on the latent space, so compare the columns, not the levels.
 metric: bound/alignment
+compare: columns
+rivals: ['^\(A', '^\(L', '^\(C']
 columns:
 - name: (A) OSTAR
   run: method=ostar method.im=false

@@ -1,5 +1,6 @@
 title: 'Kirchmeyer, thesis, Table B.5: the transport weight, by shift'
 metric: target/balanced_accuracy
+compare: columns
 columns:
 - name: λ=0
   run: method=ostar method.im=false method.transport_weight=0.0

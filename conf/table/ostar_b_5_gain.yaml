@@ -1,6 +1,7 @@
 title: 'Kirchmeyer, thesis, Table B.5: the transport weight, by the map''s initial gain'
 note: MNIST→USPS at high imbalance.
 metric: target/balanced_accuracy
+compare: columns
 columns:
 - name: λ=0
   run: method=ostar method.im=false method.transport_weight=0.0

@@ -112,8 +112,8 @@ def _report(arguments: argparse.Namespace) -> bool:
 def _table(arguments: argparse.Namespace) -> bool:
     from ood_runner.tables.make import make_tables
 
-    names = ("budget", "output", "seeds", "only", "jobs", "launcher", "mode", "overrides")
-    return make_tables(arguments.name, **_chosen(arguments, *names))
+    names = ("budget", "output", "seeds", "only", "jobs", "launcher", "record", "mode")
+    return make_tables(arguments.name, **_chosen(arguments, *names, "overrides"))
 
 
 def _path(text: str) -> Path:
@@ -201,6 +201,12 @@ def _parser() -> argparse.ArgumentParser:
         "--only", default="", metavar="REGEX", help="run only the cells whose 'row | column' match"
     )
     command.add_argument("--launcher", help="a Hydra launcher to run the jobs, as submitit_slurm")
+    command.add_argument(
+        "--record",
+        type=_path,
+        metavar="FILE",
+        help="of the cells measured so far: they are not run again, and new ones are added",
+    )
     modes = command.add_mutually_exclusive_group()
     for mode, meaning in (("dry", "print the jobs"), ("collect", "tabulate what has finished")):
         modes.add_argument(

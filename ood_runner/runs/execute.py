@@ -49,8 +49,11 @@ def open_problem(config: Config) -> Problem:
     return make(config)
 
 
-def execute(config: Config, path: Path, *, in_sweep: bool) -> Results:
-    """Run, or resume from a checkpoint. In a sweep, a finished run is returned as it stands."""
+def execute(config: Config, path: Path, *, in_sweep: bool, trained: Path | None = None) -> Results:
+    """Run, or resume from a checkpoint. In a sweep, a finished run is returned as it stands.
+
+    `trained` is a run that differs from this one only in its test, and lends its weights.
+    """
     started, worked = time.perf_counter(), time.process_time()
     folder = RunFolder(path)
     with folder.claimed(wait=in_sweep), terminal.collecting() as warnings:
@@ -68,7 +71,8 @@ def execute(config: Config, path: Path, *, in_sweep: bool) -> Results:
         folder.error_file.unlink(missing_ok=True)
         if config["plots"] is None:
             config = config | {"plots": not in_sweep}
-        results = _train_and_score(config, problem, folder)
+        lender = RunFolder(trained) if trained and RunFolder(trained).sound else None
+        results = _train_and_score(config, problem, folder, lender)
         seconds = round(time.perf_counter() - started, 2)
         times = {"seconds": seconds, "cpu_seconds": round(time.process_time() - worked, 2)}
         folder.finish(results | {"warnings": warnings} | times)
@@ -101,22 +105,31 @@ def differences(first: Any, second: Any, key: str = "") -> list[str]:
     ]
 
 
-def _train_and_score(config: Config, problem: Problem, folder: RunFolder) -> Results:
+def _train_and_score(
+    config: Config, problem: Problem, folder: RunFolder, lender: RunFolder | None
+) -> Results:
     with terminal.progress("Starting"):
         import torch
 
-        from ood_runner.models.storage import save_predictor
+        from ood_runner.models.storage import load_predictor, save_predictor
         from ood_runner.runs import tracking, training
-        from ood_runner.runs.devices import main_device
+        from ood_runner.runs.devices import keep_freed_memory, main_device
 
+        keep_freed_memory()
         device = main_device(config["trainer"])
         problem.check()
         training.check_trainer(config)
     problem.prepare(device)
     job = problem.training()
     write_bytes(folder.config_file, to_yaml(config | {"post": {}, "runs": None}).encode())
+    origin = {}
     with tracking.tracked(config, folder) as tracker:
-        training.fit(job, config, problem.fingerprint, folder, tracker.loggers)
+        if lender:
+            job.method.predictor = load_predictor(lender.model_file)
+            spent = lender.results()["cpu_seconds"]
+            origin = {"trained_in": {"run": lender.path.name, "cpu_seconds": spent}}
+        else:
+            training.fit(job, config, problem.fingerprint, folder, tracker.loggers)
         job.method.to(device)
         with terminal.progress("Scoring"):
             predictor, results = problem.conclude(job, folder)
@@ -131,6 +144,7 @@ def _train_and_score(config: Config, problem: Problem, folder: RunFolder) -> Res
         "setting": config["data"].get("setting"),
         "oracle": config["selection"] == "oracle" or bool(config["about"]["method"].get("oracle")),
         **results,
+        **origin,
         "fingerprint": problem.fingerprint,
         "device": str(device),
         "threads": torch.get_num_threads(),

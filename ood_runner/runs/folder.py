@@ -64,6 +64,10 @@ class RunFolder:
     def finished(self) -> bool:
         return self.results_file.is_file()
 
+    @property
+    def sound(self) -> bool:
+        return self.finished and not self.damaged_file()
+
     def results(self) -> Results:
         if not self.finished:
             what = "did not finish, or is not a run" if self.path.is_dir() else "does not exist"

@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import hydra
 from hydra.core.hydra_config import HydraConfig
@@ -20,50 +21,56 @@ from ood_runner.runs.folder import RunFolder
 from ood_runner.runs.overrides import rewrite
 
 
-def attempt(config: Config, path: Path, in_worker: bool) -> tuple[Path, str | None]:
+class Order(NamedTuple):
+    config: Config
+    path: Path
+    trained: Path | None = None  # a run that differs from this one only in its test
+
+
+def attempt(order: Order, in_worker: bool) -> tuple[Path, str | None]:
     if in_worker:
         terminal.quieten_libraries()
         terminal.hide_bars()
     try:
-        execute(config, path, in_sweep=True)
+        execute(order.config, order.path, in_sweep=True, trained=order.trained)
     except Unsupported:
         pass
     except Exception as error:  # one failure must not lose the rest of the table
-        return path, explain(error)
-    return path, None
+        return order.path, explain(error)
+    return order.path, None
 
 
 def launch(
-    configs: dict[Path, Config], launcher: Sequence[str], logs: Path
+    orders: Sequence[Order], launcher: Sequence[str], logs: Path
 ) -> Iterator[tuple[Path, str | None]]:
     """Each job's folder and error. `logs` must be on storage that the launcher's nodes share."""
-    pending = [
-        path for path in configs if not RunFolder(path).finished or RunFolder(path).damaged_file()
-    ]
-    if pending:
-        logs.mkdir(exist_ok=True)
-        plan = Path(tempfile.mkdtemp(dir=logs.absolute()))
-        for number, path in enumerate(pending):
-            write_json(plan / f"{number}.json", [configs[path], str(path.absolute())])
-        start = [sys.executable, "-c", f"from {__name__} import main; main()", "-m"]
-        numbers = f"trial=range({len(pending)})"
-        subprocess.run(
-            [*start, *launcher, numbers, rewrite(f"hydra.sweep.dir={plan}")], check=False
-        )
-    outcomes = {path: plan / f"{number}.outcome" for number, path in enumerate(pending)}
-    for path in configs:
-        if path not in outcomes:
-            yield attempt(configs[path], path, in_worker=False)  # only checks the data
-        elif outcomes[path].is_file():
-            yield path, json.loads(outcomes[path].read_bytes())
+    pending = []
+    for order in orders:
+        if RunFolder(order.path).sound:
+            yield attempt(order, in_worker=False)  # only checks the data
         else:
-            yield path, "The launcher did not finish it."
+            pending.append(order)
+    if not pending:
+        return
+    logs.mkdir(exist_ok=True)
+    plan = Path(tempfile.mkdtemp(dir=logs.absolute()))
+    for number, (config, *paths) in enumerate(pending):
+        write_json(plan / f"{number}.json", [config, *(p and str(p.absolute()) for p in paths)])
+    start = [sys.executable, "-c", f"from {__name__} import main; main()", "-m"]
+    numbers = f"trial=range({len(pending)})"
+    subprocess.run([*start, *launcher, numbers, rewrite(f"hydra.sweep.dir={plan}")], check=False)
+    for number, order in enumerate(pending):
+        if (outcome := plan / f"{number}.outcome").is_file():
+            yield order.path, json.loads(outcome.read_bytes())
+        else:
+            yield order.path, "The launcher did not finish it."
 
 
 def _numbered_job(composed: DictConfig) -> None:
     plan = Path(HydraConfig.get().sweep.dir) / f"{composed.trial}.json"
-    config, path = json.loads(plan.read_bytes())
-    write_json(plan.with_suffix(".outcome"), attempt(config, Path(path), in_worker=True)[1])
+    config, path, trained = json.loads(plan.read_bytes())
+    order = Order(config, Path(path), trained and Path(trained))
+    write_json(plan.with_suffix(".outcome"), attempt(order, in_worker=True)[1])
 
 
 def main() -> None:

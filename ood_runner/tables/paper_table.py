@@ -3,56 +3,23 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
-from statistics import fmean, stdev
 
 import pandas as pd
 
 from ood_runner.errors import listing
 from ood_runner.files import write_bytes
 from ood_runner.report.spreadsheet import write_csv
-from ood_runner.tables.spec import Cell, TableSpec
+from ood_runner.tables.entry import Entry, Status
+from ood_runner.tables.spec import TableSpec
 
 LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {"±": r"$\pm$", "→": r"$\to$", "β": r"$\beta$", "λ": r"$\lambda$", "†": r"$\dagger$"}
     | {"ℓ": r"$\ell$", "×": r"$\times$", "⇒": r"$\Rightarrow$"}
 )
-HIGHER_IS_BETTER = re.compile("accuracy|auroc|r2")
-
-
-@dataclass(frozen=True)
-class Entry:
-    cell: Cell
-    status: str
-    values: tuple[float, ...] = ()  # one per seed
-    oracle: bool = False
-    selection: str = ""
-    seconds: float | None = None  # of CPU, for one run
-    hardware: str = ""
-
-    @property
-    def mean(self) -> float | None:
-        return fmean(self.values) if self.values else None
-
-    @property
-    def spread(self) -> float | None:
-        return stdev(self.values) if len(self.values) > 1 else None
-
-    @property
-    def shown(self) -> str:
-        form = f".{self.cell.digits}{self.cell.notation}"
-        figures = (format(value, form) for value in (self.mean, self.spread) if value is not None)
-        return (" ± ".join(figures) or self.status) + " oracle" * self.oracle
-
-    @property
-    def merits(self) -> tuple[float, float]:
-        """Ours and the published figure, signed so that higher is better."""
-        sign = 1 if HIGHER_IS_BETTER.search(self.cell.metric) else -1
-        return sign * fmean(self.values), sign * float(self.cell.published.split()[0])
-
-    def __str__(self) -> str:
-        return f"{self.shown} ({self.cell.published})" if self.cell.published else self.shown
+ABSENT: dict[Status, str] = {"not run": "not run", "no data": "without their data"}
 
 
 @dataclass(frozen=True)
@@ -64,26 +31,34 @@ class PaperTable:
 
     @property
     def measured(self) -> list[Entry]:
-        return [entry for entry in self.entries if entry.values]
+        return [entry for entry in self.entries if entry.outcome.seeds]
+
+    @property
+    def seeds(self) -> int:
+        return max((entry.outcome.seeds for entry in self.entries), default=0)
+
+    def count(self, status: Status) -> int:
+        return sum(entry.outcome.status == status for entry in self.entries)
 
     @property
     def caption(self) -> str:
         protocol = "the published" if self.overrides == ["budget=paper"] else "a reduced"
-        seeds = max((len(entry.values) for entry in self.entries), default=0)
+        seeds = self.seeds
         ours = f"mean ± standard deviation over {seeds} seeds" if seeds > 1 else "one seed"
-        fewer = any(0 < len(entry.values) < seeds for entry in self.entries)
+        fewer = any(entry.outcome.seeds < seeds for entry in self.measured)
         return (
             f"Ours: {ours}{'; [n] marks fewer' * fewer}, with {' '.join(self.overrides)}, "
             f"{protocol} protocol. In brackets: as published. {self.spec.note}"
         ).strip()
 
     def grid(self) -> list[list[str]]:
-        entries = [entry for entry in self.entries if entry.status != "not run"]
-        seeds = max((len(entry.values) for entry in entries), default=0)
+        """Without the rows and columns in which nothing was tried, unless that is all of them."""
+        most = self.seeds
         texts = {
             (e.cell.row, e.cell.column): f"{e}"
-            + f" [{len(e.values)}]" * (0 < len(e.values) < seeds)
-            for e in entries
+            + f" [{e.outcome.seeds}]" * (0 < e.outcome.seeds < most)
+            for e in self.entries
+            if e.outcome.status not in ("not run", "no data") or not most
         }
         rows, columns = (
             [line.name for line in lines if any(key[n] == line.name for key in texts)]
@@ -93,39 +68,50 @@ class PaperTable:
         return [["", *columns], *body]
 
     def remarks(self) -> Iterator[str]:
-        """How the runs were made, and where the paper's best method is not as it was published."""
         if not self.measured:
             return
-        times = [entry.seconds for entry in self.measured if entry.seconds is not None]
-        span = (
-            " to ".join(dict.fromkeys(f"{s:.0f}" for s in (min(times), max(times))))
-            if times
-            else ""
-        )
-        machines = listing(sorted({entry.hardware for entry in self.measured} - {""}))
-        yield (
-            f"Selection: {listing(sorted({entry.selection for entry in self.measured}))}."
-            + f" Seconds a run: {span}." * bool(span)
-            + f" Hardware: {machines}." * bool(machines)
-        )
-        if absent := sum(entry.status == "not run" for entry in self.entries):
-            yield f"Not run: {absent} of its {len(self.entries)} cells."
-        in_rows = any("method" in row.run or row.stage or not row.run for row in self.spec.rows)
-        method, setting = ("row", "column") if in_rows else ("column", "row")
-        rivals: dict[str, list[Entry]] = {}
-        for entry in self.measured:
-            if re.match(r"-?\d", entry.cell.published):
-                rivals.setdefault(getattr(entry.cell, setting), []).append(entry)
-        short = []
-        for where, entries in rivals.items():
-            ours, theirs = (max(entries, key=lambda e: e.merits[n]) for n in (0, 1))
-            names = [getattr(entry.cell, method) for entry in (theirs, ours)]
-            if ours.merits[0] > theirs.merits[0]:
-                yield f"Not reproduced: at {where}, the paper has {names[0]} ahead of {names[1]}."
-            if self.spec.comparable and theirs.merits[0] < theirs.merits[1]:
-                short.append(f"{names[0]} at {where}")
-        if short:
-            yield f"Short of the published figure: {'; '.join(short)}."
+        selections = sorted({entry.outcome.selection for entry in self.measured})
+        yield " ".join([f"Selection: {listing(selections)}.", *self._machines()])
+        if absent := [f"{n} {why}" for status, why in ABSENT.items() if (n := self.count(status))]:
+            yield f"Of its {len(self.entries)} cells, {' and '.join(absent)}."
+        yield from self._claims()
+
+    def _machines(self) -> Iterator[str]:
+        outcomes = [entry.outcome for entry in self.measured]
+        for machine in sorted({outcome.hardware for outcome in outcomes}):
+            times = [
+                s for found in outcomes if found.hardware == machine for s in found.seconds or ()
+            ]
+            ends = dict.fromkeys(f"{pick(times):.0f}" for pick in (min, max) if times)
+            span = f", {' to '.join(ends)} s a run" if times else ""
+            yield f"{machine or 'Unnamed hardware'}{span}."
+
+    def _claims(self) -> Iterator[str]:
+        """Where the paper's best among rivals is not ours, or falls short of its figure."""
+        method, setting = ("row", "column") if self.spec.compare == "rows" else ("column", "row")
+        contests: dict[tuple[str, re.Pattern[str]], list[Entry]] = {}
+        for entry, rivals in product(self.entries, self.spec.rivals):
+            if re.match(r"-?\d", entry.cell.published) and rivals.search(
+                getattr(entry.cell, method)
+            ):
+                contests.setdefault((getattr(entry.cell, setting), rivals), []).append(entry)
+        upsets: dict[tuple[str, str], list[str]] = {}
+        short: dict[str, list[str]] = {}
+        for (where, _), entries in contests.items():
+            theirs = max(entries, key=lambda entry: entry.published_merit)
+            if not theirs.outcome.seeds:
+                continue
+            ours = max((e for e in entries if e.outcome.seeds), key=lambda entry: entry.merit)
+            claimed, found = (getattr(entry.cell, method) for entry in (theirs, ours))
+            if ours.merit > theirs.merit and ours.published_merit < theirs.published_merit:
+                upsets.setdefault((claimed, found), []).append(where)
+            if self.spec.comparable and theirs.merit < theirs.published_merit:
+                short.setdefault(claimed, []).append(where)
+        for (claimed, found), places in upsets.items():
+            where = "; ".join(places)
+            yield f"Not reproduced: the paper has {claimed} ahead of {found} at {where}."
+        for claimed, places in short.items():
+            yield f"Short of the published figure: {claimed} at {'; '.join(places)}."
 
     def markdown(self) -> str:
         header, *body = self.grid()
@@ -154,7 +140,7 @@ class PaperTable:
         with figure(path) as axes:
             for column in dict.fromkeys(entry.cell.column for entry in measured):
                 points = [
-                    (float(e.cell.row), e.mean, e.spread or 0)
+                    (float(e.cell.row), e.outcome.mean, e.outcome.spread or 0)
                     for e in measured
                     if e.cell.column == column
                 ]
@@ -166,11 +152,12 @@ class PaperTable:
     def write(self, stem: Path) -> None:
         write_bytes(stem.with_suffix(".md"), self.markdown().encode())
         write_bytes(stem.with_suffix(".tex"), self.latex().encode())
-        of_cell = ("row", "column", "metric", "published")
-        own = ("status", "mean", "spread", "oracle", "shown", "selection", "seconds")
         rows = [
-            {name: getattr(e.cell if name in of_cell else e, name) for name in (*of_cell, *own)}
-            | {"repeats": len(e.values)}
+            {name: getattr(e.cell, name) for name in ("row", "column", "metric", "published")}
+            | {name: getattr(e.outcome, name) for name in ("status", "mean", "spread", "oracle")}
+            | {"shown": e.shown, "selection": e.outcome.selection}
+            | {"seconds": e.outcome.seconds and max(e.outcome.seconds)}
+            | {"repeats": min(1, e.outcome.seeds) if e.cell.pooled else e.outcome.seeds}
             for e in self.entries
         ]
         write_csv([pd.DataFrame(rows)], stem.with_suffix(".csv"))
@@ -179,10 +166,14 @@ class PaperTable:
 
 
 def results_page(tables: Sequence[PaperTable]) -> str:
+    measured, waiting = (sum(t.count(status) for t in tables) for status in ("measured", "not run"))
     parts = [
-        "# Results\n\nWritten by `make results` from the run folders of [the tables](tables.md).\n"
+        "# Results\n\nWritten by `make results` from the runs of [the tables](tables.md). "
+        f"{measured} cells are measured, and {waiting} whose data is at hand are not yet.\n"
     ]
     parts += [table.markdown() for table in tables if table.measured]
-    if absent := [f"`{table.name}`" for table in tables if not table.measured]:
-        parts.append(f"## Without a finished run\n\n{', '.join(absent)}.\n")
+    empty = [table for table in tables if not table.measured]
+    for title, waits in (("Without a finished run", True), ("Without their data", False)):
+        if names := [f"`{t.name}`" for t in empty if bool(t.count("not run")) == waits]:
+            parts.append(f"## {title}\n\n{', '.join(names)}.\n")
     return "\n".join(parts)

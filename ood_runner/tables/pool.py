@@ -1,7 +1,8 @@
 """The runs behind tables. Each is kept under a digest of its config, so tables share them, an
 interrupted table resumes, and a changed default never passes an old result off as new."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -14,13 +15,14 @@ from ood_runner.post.members import Member, group
 from ood_runner.post.stages import apply_stage, build_stages, identity
 from ood_runner.runs.catalogue import read_option
 from ood_runner.runs.compose import compose_run, expand
-from ood_runner.runs.config import build, essentials
+from ood_runner.runs.config import Config, build, essentials
 from ood_runner.runs.devices import main_device
 from ood_runner.runs.folder import Results, RunFolder
 from ood_runner.runs.overrides import rewrite
-from ood_runner.tables.launch import attempt, launch
+from ood_runner.tables.launch import Order, attempt, launch
 
 Job = tuple[str, ...]  # overrides
+DATA_CHOICE = re.compile(r"data(\.source|\.target)?=")
 
 
 def jobs_of(overrides: Sequence[str]) -> list[Job]:
@@ -40,9 +42,10 @@ class Pool:
         self.failures: dict[Path, str] = {}
         self._checked: set[Path] = set()
 
-    def has_data(self, overrides: Sequence[str]) -> bool:
-        data = tuple(text for text in overrides if text.startswith("data="))
-        return build(self.config(data)["data"], "data").present()
+    def has_data(self, cases: Iterable[Sequence[str]]) -> bool:
+        """Whether no case needs a download. Each domain of the digits has files of its own."""
+        choices = {tuple(map(rewrite, filter(DATA_CHOICE.match, case))) for case in cases}
+        return all(build(self.config(choice)["data"], "data").present() for choice in choices)
 
     def may_hold(self, overrides: Sequence[str]) -> bool:
         """By the folders' names alone, which spares composing the configs."""
@@ -58,23 +61,46 @@ class Pool:
         name = f"{config['method']['name']}-{config['data']['name']}-{digest(essentials(config))}"
         return self.path / name
 
+    def trainer(self, job: Job) -> Job:
+        """The job that trains the same weights: this one, less the keys of its test."""
+        config = self.config(job)
+        if config["selection"] == "oracle":
+            return job
+        keys = [f"data.{key}" for key in config["about"]["data"].get("test_keys", ())]
+        return tuple(text for text in job if text.partition("=")[0] not in keys)
+
     def run(self, jobs: Iterable[Job]) -> None:
-        todo = {
-            self.folder(job): job for job in terminal.track(list(dict.fromkeys(jobs)), "Planning")
-        }
-        todo = {path: job for path, job in todo.items() if path not in self._checked}
-        configs = {path: self.config(job) for path, job in todo.items()}
+        own, borrowing = {}, {}
+        for job in terminal.track(list(dict.fromkeys(jobs)), "Planning"):
+            trainer = job if self.finished(job) else self.trainer(job)
+            own[self.folder(trainer)] = trainer
+            if self.folder(job) != self.folder(trainer):
+                borrowing[self.folder(job)] = job
+        self._run(own, lambda job: None)
+        self._run(borrowing, lambda job: self.folder(self.trainer(job)))
+
+    def _run(self, jobs: dict[Path, Job], trained: Callable[[Job], Path | None]) -> None:
+        orders = [
+            Order(self.config(job), path, trained(job))
+            for path, job in jobs.items()
+            if path not in self._checked
+        ]
+        if not orders:
+            return
         if self.launcher:
-            outcomes = launch(configs, self.launcher, self.path.parent / "launches")
+            outcomes = launch(orders, self.launcher, self.path.parent / "launches")
         else:
-            calls = (delayed(attempt)(c, path, self.workers > 1) for path, c in configs.items())
+            calls = (delayed(attempt)(order, self.workers > 1) for order in orders)
             outcomes = Parallel(self.workers, return_as="generator_unordered")(calls)
-        with terminal.progress("Runs", len(todo)) as advance:
+        with terminal.progress("Runs", len(orders)) as advance:
             for path, error in outcomes:
                 self._checked.add(path)
                 if error:
-                    self.failures[path] = f"{' '.join(todo[path])}: {error}"
+                    self.failures[path] = f"{' '.join(jobs[path])}: {error}"
                 advance(1)
+
+    def stage_config(self, stage: Sequence[str]) -> Config:
+        return self.config(tuple(map(rewrite, stage)))
 
     def results(self, jobs: Sequence[Job], stage: Sequence[str]) -> Results | None:
         """Of the one job, or of the stage on all. None if either cannot handle the setting."""
@@ -83,7 +109,7 @@ class Pool:
             return None
         if not stage:
             return RunFolder(paths[0]).results()
-        config = self.config(tuple(map(rewrite, stage)))
+        config = self.stage_config(stage)
         members = [Member.read(path) for path in dict.fromkeys(paths)]
         ((name, built),) = build_stages(config).items()
         if len(group(members, built.must_match)) > 1:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from itertools import product
+from typing import Literal
 
 from pydantic.dataclasses import dataclass as settings
 
@@ -38,6 +39,8 @@ class TableSpec:
     scientific: bool = False
     note: str = ""
     comparable: bool = True  # false where the data differs, so that only the order carries over
+    compare: Literal["rows", "columns"] = "rows"  # which of the two the paper ranks
+    rivals: tuple[re.Pattern[str], ...] = (re.compile(""),)  # each picks those ranked together
     along: str = ""  # what the rows' names count: each column is then also drawn as a curve
 
 

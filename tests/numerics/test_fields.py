@@ -58,3 +58,10 @@ def test_principal_rows_keep_the_second_moment(shape):
     kept = masked.principal_rows(rows, 10)
     assert len(kept) <= 10
     torch.testing.assert_close(kept.T @ kept, rows.T @ rows / len(rows), atol=1e-3, rtol=1e-3)
+
+
+def test_a_system_that_cannot_be_solved_gives_no_numbers():
+    found = masked.coefficients(
+        torch.eye(2), torch.ones(3, 2), torch.diag(torch.tensor([1.0, -1.0])).double()
+    )
+    assert found.isnan().all()

@@ -7,8 +7,7 @@ import pytest
 from ood_runner.runs import catalogue
 from ood_runner.runs.compose import compose_run
 from ood_runner.runs.overrides import rewrite
-from ood_runner.tables.paper_table import Entry, PaperTable
-from ood_runner.tables.pool import jobs_of
+from ood_runner.tables.pool import Pool, jobs_of
 from ood_runner.tables.spec import cells, read_specs
 
 
@@ -82,25 +81,40 @@ def test_jobs_are_printed_then_run_then_collected(ood, where):
     assert ood("table", "aub", *typed, "--seeds", "1", where).code == 0
     shown = ood("table", "aub", "--budget", "smoke", "--collect").out
     assert len(list(Path("outputs/tables/runs").iterdir())) == 2
-    assert "one seed" in shown and "Not run: 24 of its 28 cells" in shown
+    assert "one seed" in shown and "Of its 28 cells, 24 not run" in shown
     assert ood("report", "outputs/tables").code == 0
     assert "-1.19" in Path("outputs/tables/report.html").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize(("aub", "reproduced"), [(12.0, True), (14.0, False)])
-def test_a_claim_that_fails_is_said_plainly(aub, reproduced):
-    spec = read_specs("aub")["aub_tabular"]
-    found = cells(spec, r"^(LRMF|AUB) \| MINIBOONE")
-    entries = [
-        Entry(cell, "measured", (value,)) for cell, value in zip(found, (13.0, aub), strict=True)
-    ]
-    text = PaperTable(spec, "aub", entries, ["budget=laptop"]).markdown()
-    assert ("at MINIBOONE, the paper has AUB ahead of LRMF" not in text) == reproduced
+def test_a_table_asks_for_no_domain_whose_files_are_absent(ood):
+    made_up.mnist()
+    made_up.usps()
+    jobs = ood("table", "imputation_3_3", "--seeds", "1", "--dry").out
+    assert "data.source=usps data.target=mnist " in jobs
+    assert "svhn" not in jobs and "mnist_m" not in jobs
 
 
-def test_rules_are_compared_with_rules_where_the_columns_name_the_method():
-    spec = read_specs("dre_2")["dre_2"]
-    found = cells(spec, r"^(Cross-validation|Aggregation) \| (KuLSIF|LR)")
-    entries = [Entry(cell, "measured", (float(n),)) for n, cell in enumerate(found)]
-    text = PaperTable(spec, "dre_2", entries, ["budget=laptop"]).markdown()
-    assert "at LR, the paper has Aggregation ahead of Cross-validation" in text
+def test_runs_that_differ_in_their_test_alone_share_one_training(ood, run):
+    small = "data.resolution=16", "data.train_trajectories=2", "data.test_trajectories=2"
+    typed = "--budget", "smoke", "--seeds", "1", "--only", r"DINo, 100 % \| (1|5) T", *small
+    assert ood("table", "dino_e_4", *typed).code == 0
+    folders = {
+        "trained_in" in made_up.results(path): path
+        for path in Path("outputs/tables/runs").iterdir()
+    }
+    assert made_up.results(folders[True])["trained_in"]["run"] == folders[False].name
+    own = "method=dino", "data=navier_stokes_fields", *small
+    assert made_up.metrics(folders[True]) == made_up.metrics(run(*own, "data.horizon=50"))
+
+    other = {"test_observed": 0.5, "test_resolution": 8, "horizon": 3, "refinement": 2}
+    assert list(other) == compose_run(own)["about"]["data"]["test_keys"]
+    trained = run(*own, *(f"data.{key}={value}" for key, value in other.items()))
+    weights = [(path / "model.safetensors").read_bytes() for path in (trained, folders[False])]
+    assert weights[0] == weights[1]
+
+
+def test_an_oracle_trains_anew_for_each_test():
+    job = "method=dino", "data=navier_stokes_fields", "data.horizon=50"
+    pool = Pool(Path("runs"), 1)
+    assert pool.trainer(job) == job[:2]
+    assert pool.trainer((*job, "selection=oracle")) == (*job, "selection=oracle")

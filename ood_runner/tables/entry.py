@@ -1,0 +1,49 @@
+"""What a table holds for one cell."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from ood_runner.tables.spec import Cell
+
+HIGHER_IS_BETTER = re.compile("accuracy|auroc|r2")
+Status = Literal["measured", "n/a", "failed", "no data", "not run"]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: Status
+    seeds: int = 0
+    mean: float | None = None
+    spread: float | None = None  # the standard deviation over seeds
+    oracle: bool = False
+    selection: str = ""
+    seconds: tuple[float, float] | None = None  # of CPU: no run took less, and none more
+    hardware: str = ""
+
+
+@dataclass(frozen=True)
+class Entry:
+    cell: Cell
+    outcome: Outcome
+
+    @property
+    def shown(self) -> str:
+        found, form = self.outcome, f".{self.cell.digits}{self.cell.notation}"
+        figures = (format(value, form) for value in (found.mean, found.spread) if value is not None)
+        return (" ± ".join(figures) or found.status) + " oracle" * found.oracle
+
+    @property
+    def merit(self) -> float:
+        """Of the figure as it is shown, so that a difference too small to see decides nothing."""
+        return self._signed(self.shown)
+
+    @property
+    def published_merit(self) -> float:
+        return self._signed(self.cell.published)
+
+    def _signed(self, figure: str) -> float:
+        return float(figure.split()[0]) * (1 if HIGHER_IS_BETTER.search(self.cell.metric) else -1)
+
+    def __str__(self) -> str:
+        return f"{self.shown} ({self.cell.published})" if self.cell.published else self.shown

@@ -1,0 +1,74 @@
+"""From the runs behind a cell to its figure."""
+
+import re
+from collections.abc import Iterator
+from statistics import fmean, stdev
+
+import numpy as np
+
+from ood_runner.files import digest
+from ood_runner.runs.folder import Results
+from ood_runner.tables.entry import Outcome
+from ood_runner.tables.pool import Job, Pool, jobs_of
+from ood_runner.tables.spec import Cell
+
+Repeat = list[list[Job]]  # cases, then the members of a stage or one run
+
+
+def repeats(cell: Cell, seeds: int, common: list[str]) -> Iterator[Repeat]:
+    for seed in [f"range({seeds})"] if cell.pooled else range(seeds):
+        yield [jobs_of([*case, f"seed={seed}", *common]) for case in cell.cases]
+
+
+def jobs_behind(cell: Cell, seeds: int, common: list[str]) -> Iterator[Job]:
+    return (job for repeat in repeats(cell, seeds, common) for case in repeat for job in case)
+
+
+def recipe(cell: Cell, pool: Pool, common: list[str]) -> str:
+    """Changes with any setting that the cell's figure depends on."""
+    runs = [pool.folder(job).name for job in jobs_behind(cell, 1, common)]
+    stage = pool.stage_config(cell.stage)["post"] if cell.stage else None
+    return digest(runs, stage, cell.pooled, cell.metric, cell.scale)
+
+
+def measure(cell: Cell, pool: Pool, seeds: int, common: list[str], collecting: bool) -> Outcome:
+    """When collecting, of the seeds from 0 on whose runs have all finished."""
+    if not (collecting and pool.may_hold(cell.cases[0])):
+        if not pool.has_data(cell.cases):
+            return Outcome("no data")
+        if collecting:
+            return Outcome("not run")
+    settings = [text for text in common if re.match(r"(trainer|budget)[.=]", text)]
+    results: list[Results] = []
+    for repeat in repeats(cell, seeds, common):
+        jobs = [job for case in repeat for job in case]
+        if collecting and not all(map(pool.finished, jobs)):
+            break
+        if any(pool.folder(job) in pool.failures for job in jobs):
+            return Outcome("failed")
+        for case in repeat:
+            result = pool.results(case, cell.stage + settings if cell.stage else [])
+            if not result or cell.metric not in result["metrics"]:
+                return Outcome("n/a")
+            results.append(result)
+    if not results:
+        return Outcome("not run" if pool.has_data(cell.cases) else "no data")
+    scores = [result["metrics"][cell.metric] for result in results]
+    values = (cell.scale * np.reshape(scores, (-1, len(cell.cases))).mean(1)).tolist()
+    label_free = cell.metric.startswith("last/")
+    seconds = list(map(_seconds, results))
+    return Outcome(
+        "measured",
+        seeds if cell.pooled else len(values),
+        fmean(values),
+        stdev(values) if len(values) > 1 else None,
+        oracle=any(result["oracle"] for result in results) and not label_free,
+        selection="last" if label_free else str(results[0].get("stage") or results[0]["selection"]),
+        seconds=None if cell.stage else (min(seconds), max(seconds)),
+        hardware=results[0].get("hardware", ""),
+    )
+
+
+def _seconds(result: Results) -> float:
+    own = result.get("cpu_seconds") or result["seconds"]
+    return round(own + result.get("trained_in", {}).get("cpu_seconds", 0), 1)

@@ -1,0 +1,41 @@
+import pytest
+
+from ood_runner.tables.entry import Entry, Outcome
+from ood_runner.tables.paper_table import PaperTable
+from ood_runner.tables.spec import cells, read_specs
+
+
+def remarks(name, only, *figures):
+    spec = read_specs(name)[name]
+    outcomes = [Outcome("not run") if f is None else Outcome("measured", 1, f) for f in figures]
+    entries = [Entry(*pair) for pair in zip(cells(spec, only), outcomes, strict=True)]
+    return list(PaperTable(spec, name, entries, ["budget=laptop"]).remarks())[1:]
+
+
+@pytest.mark.parametrize(("aub", "reproduced"), [(12.0, True), (13.001, True), (14.0, False)])
+def test_a_claim_that_fails_visibly_is_said_plainly(aub, reproduced):
+    failed = ["Not reproduced: the paper has AUB ahead of LRMF at MINIBOONE."]
+    assert remarks("aub_tabular", r"^(LRMF|AUB) \| MINIBOONE", 13.0, aub) == failed * (
+        not reproduced
+    )
+
+
+def test_rules_are_compared_with_rules_where_the_columns_name_the_method():
+    found = remarks("dre_2", r"^(Cross-validation|Aggregation) \| (KuLSIF|LR)", 0, 1, 2, 3)
+    assert "Aggregation ahead of Cross-validation at KuLSIF; LR" in found[0]
+
+
+def test_an_oracle_and_another_measure_are_no_rivals():
+    assert not remarks("ostar_4_1", r"Office-31 \| (OSTAR\+IM|DI)", 89.0, 95.0)
+    assert not remarks("ostar_b_4", r"USPS→MNIST balanced \| .*IM", 0.1, 0.2, 0.3)
+
+
+def test_nothing_is_said_of_a_claim_whose_winner_has_not_run():
+    found = remarks("ostar_4_1", r"Office-31 \| (Source|DANN|OSTAR\+IM)", 70.0, 60.0, None)
+    assert found == ["Of its 3 cells, 1 not run."]
+
+
+def test_every_pattern_of_rivals_picks_something():
+    for name, spec in read_specs("all").items():
+        lines = getattr(spec, spec.compare)
+        assert all(any(rivals.search(line.name) for line in lines) for rivals in spec.rivals), name
