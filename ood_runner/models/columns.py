@@ -6,7 +6,7 @@ in torch so that it can be exported.
 
 import re
 from collections.abc import Sequence
-from typing import Literal
+from typing import ClassVar, Literal
 from unicodedata import normalize
 
 import numpy as np
@@ -29,6 +29,8 @@ DATE_HINT = (
     "(--dates, for ood)."
 )
 WHOLE = re.compile(r"^(-?\d+)\.0+$")
+CLOCK_HINT = "Write times of day as 14:30 or 2:30 pm, and durations as plain numbers."
+CLOCK = r"(?i)^(\d{1,2}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?(?:\s*([ap])\.?m\.?)?$"
 YEAR, WEEK = 365.2425, 7.0
 
 
@@ -65,6 +67,16 @@ def as_days(cells: pd.Series) -> pd.Series:
         cells = text.where(text.str.match(r"\d{4}-\d").fillna(False))
     moments = pd.to_datetime(cells, format="ISO8601", errors="coerce", utc=True)
     return (moments - pd.Timestamp(0, tz="UTC").as_unit("s")) / pd.Timedelta(days=1)
+
+
+def as_hours(cells: pd.Series) -> pd.Series:
+    """Hours since midnight, and NaN for whatever is not a time of day."""
+    codes, distinct = pd.factorize(cells, use_na_sentinel=False)
+    parts = pd.Series([str(value).strip() for value in distinct], dtype=object).str.extract(CLOCK)
+    hours, minutes, seconds = (parts[n].astype(float) for n in range(3))
+    by_halves = (hours % 12 + 12 * parts[3].isin(["p", "P"])).where(hours.between(1, 12))
+    hours = hours.where(parts[3].isna(), by_halves) + minutes / 60 + seconds.fillna(0) / 3600
+    return pd.Series(hours.where(hours <= 24).to_numpy()[codes], cells.index)
 
 
 def _refuse_strays(cells: pd.Series, parsed: pd.Series, where: str, kind: str, hint: str) -> None:
@@ -180,6 +192,24 @@ class DateColumn:
 
 
 @dataclass(frozen=True)
+class ClockColumn:
+    """A time of day, as its phase: 23:59 lies next to 00:01. A missing cell is all zeros."""
+
+    name: str
+    hours: Positive  # in a cycle
+    width: ClassVar[int] = 2
+
+    def parse(self, cells: pd.Series, where: str) -> np.ndarray:
+        hours = as_hours(cells)
+        _refuse_strays(cells, hours, where, "times of day", CLOCK_HINT)
+        return hours.to_numpy(float)
+
+    def features(self, hours: Tensor) -> Tensor:
+        angle = (2 * np.pi * hours / self.hours).float()
+        return torch.where(hours.isnan()[:, None], 0, torch.stack([angle.sin(), angle.cos()], 1))
+
+
+@dataclass(frozen=True)
 class CategoryColumn:
     """One-hot. A missing cell, or a category unseen in training, is all zeros."""
 
@@ -230,4 +260,4 @@ class TextColumn:
         return embeddings * self.width**0.5
 
 
-Column = NumberColumn | CategoryColumn | DateColumn | TextColumn
+Column = NumberColumn | CategoryColumn | DateColumn | ClockColumn | TextColumn

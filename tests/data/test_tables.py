@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import date, time
 
 import made_up
 import numpy as np
@@ -147,6 +147,42 @@ def test_doubtful_dates_stop_a_run_only_if_their_column_is_used(tmp_path):
     with pytest.raises(UserError, match=r"line 2.*data\.dates"):
         read(tmp_path, text, text)
     assert read(tmp_path, text, text, drop=["when"]).inputs.shape == (1,)
+
+
+def timed(times):
+    return "at,outcome\n" + "".join(f"{at},{y}\n" for at, y in zip(times, "abab", strict=True))
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        ["00:00", "06:00", "12:00", "18:00"],
+        ["24:00:00", "6:00:00", "12:00:00.0", "18:00:00"],
+        ["12:00 AM", "6:00 a.m.", "12:00pm", "6:00\u202fPM"],
+    ],
+)
+def test_a_time_of_day_is_its_phase_however_it_is_written(tmp_path, times):
+    rows, _ = content(read(tmp_path, timed(["0:00", "3:00", "9:00", ""]), timed(times)).target)
+    np.testing.assert_allclose(rows, [[0, 1], [1, 0], [0, -1], [-1, 0]], atol=1e-6)
+
+
+@pytest.mark.parametrize("stray", ["25:30", "9:75", "13:00 pm", "noon"])
+def test_what_is_no_time_of_day_is_named(tmp_path, stray):
+    text = timed(["8:15", "9:30", stray, "10:00"])
+    with pytest.raises(UserError, match=f"line 4.*times of day.*{stray}"):
+        content(read(tmp_path, text, text).target)
+
+
+def test_a_spreadsheets_own_times_of_day_read_as_typed_ones(tmp_path):
+    from openpyxl import Workbook
+
+    expected, book = read(tmp_path, *[timed(["8:15", "9:30", "23:00", "0:10"])] * 2), Workbook()
+    book.active.append(["at", "outcome"])
+    for row in zip([time(8, 15), time(9, 30), time(23), time(0, 10)], "abab", strict=True):
+        book.active.append(row)
+    book.save("b.xlsx")
+    found = UserTable(source="a.csv", target="b.xlsx", label="outcome").split(0)
+    assert content(found.target) == content(expected.target)
 
 
 def test_chunks_join_up_whatever_each_one_held(tmp_path, monkeypatch):

@@ -211,6 +211,7 @@ def test_phone_photos_and_a_flat_target(run, ood, tiny_resnet):
 def test_the_onnx_graph_takes_the_columns_and_equals_predict(run, ood, tmp_path, label):
     rows = made_up.patients(200).replace("east", "EaSt")
     rows["seen"] = pd.date_range("2020-01-01", periods=200, freq="5D")
+    rows["at"] = [f"{n % 24}:30" for n in range(200)]
     rows.loc[::9, "dose"] = np.nan
     folder = run("method=erm", *made_up.tables(tmp_path, rows, rows), f"data.label={label}", *LEARN)
     assert ood("export", folder, "-o", "m.onnx").code == 0
@@ -219,6 +220,7 @@ def test_the_onnx_graph_takes_the_columns_and_equals_predict(run, ood, tmp_path,
         ood_runner.load(folder).predict(rows),
     )
     rows["seen"] = (rows["seen"] - pd.Timestamp("1970-01-01")).dt.days.astype(float)
+    rows["at"] = np.arange(200) % 24 + 0.5
     (found,) = session.run(None, {name: rows[name].to_numpy() for name in rows if name != label})
     np.testing.assert_allclose(
         found, expected.select_dtypes("number").squeeze(), rtol=1e-4, atol=1e-6

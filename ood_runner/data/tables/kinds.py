@@ -20,6 +20,7 @@ MOST_CATEGORIES = 1000
 SAMPLE = 2000
 SENTENCE_WORDS = 4
 DOUBTFUL_DATE = r"\d{1,2}[./-] ?\d{1,2}[./-] ?\d{2,4}\b"
+DOUBTFUL_CLOCK = r"(?i)\s*\d+:\d\d(:[\d.]+)?(\s*[ap]\.?m\.?)?\s*$"
 DOUBTFUL_NUMBER = r"[-+(]?[$€£]?\s?\d[\d\s.']*,[\d.,]+\s?[$€£%)]?$"
 IDENTIFYING = re.compile(r"(^|[\W_])(id|uuid|index|row|key)$|^unnamed: \d+$", re.IGNORECASE)
 
@@ -66,6 +67,8 @@ def _fit_column(cells: pd.Series, where: str, is_text: bool, encoder: str) -> Co
         span, hourly = days.max() - days.min(), (days % 1 > 0).any()
         cycles = [c for c in (kinds.YEAR, kinds.WEEK, *[1.0] * int(hourly)) if span >= c]
         return kinds.DateColumn(name, float(days.min()), float(days.max()), tuple(cycles))
+    if not is_text and sample.astype(str).str.match(DOUBTFUL_CLOCK).mean() > 0.5:
+        return kinds.ClockColumn(name, 24.0)
     varied = canonical(sample).nunique() > max(20, len(sample) / 2)
     if is_text or (varied and sample.astype(str).str.split().str.len().mean() >= SENTENCE_WORDS):
         return kinds.TextColumn(name, encoder, embedding_width(encoder))
