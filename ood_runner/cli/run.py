@@ -26,7 +26,7 @@ from ood_runner.runs.folder import RunFolder
 from ood_runner.runs.overrides import for_hydra, own_folder
 from ood_runner.runs.sweep import Sweep, mark_job
 
-STAGE_KEYS = ("post", "trainer")
+STAGE_KEYS = ("post", "trainer", "logger")
 
 
 class Refused(BaseException):

@@ -17,6 +17,7 @@ from ood_runner.report import summary
 from ood_runner.runs.config import Config, build, to_yaml
 from ood_runner.runs.devices import main_device
 from ood_runner.runs.folder import Results, RunFolder
+from ood_runner.runs.tracking import tracked
 
 IDENTITY = ".stage"  # a file that says which members and settings a stage's folder came from
 
@@ -40,7 +41,8 @@ def run_stages(config: Config, sweeps: Sequence[Path], output: Path | None) -> N
             )
             try:
                 stage.refuse(found, members)
-                summary.show_run(apply_stage(settings, found, folder, device), folder.path)
+                results = apply_stage(settings, found, folder, device, config["logger"])
+                summary.show_run(results, folder.path)
             except UserError as refusal:
                 refusals.append(f"post={name}: {refusal}")
     if refusals:
@@ -72,7 +74,11 @@ def _make_way(path: Path, wanted: str, move_aside: bool) -> None:
 
 
 def apply_stage(
-    settings: Config, members: Sequence[Member], folder: RunFolder, device: torch.device
+    settings: Config,
+    members: Sequence[Member],
+    folder: RunFolder,
+    device: torch.device,
+    logger: Config,
 ) -> Results:
     """Apply the one stage in `settings` to one group, unless the folder holds its result."""
     started = time.perf_counter()
@@ -81,10 +87,15 @@ def apply_stage(
         if folder.finished and not folder.damaged_file():
             return folder.results()
         folder.results_file.unlink(missing_ok=True)
-        with terminal.progress(f"Stage {name}"):
-            predictor, results = build(node, f"post.{name}").combine(members, folder, device)
-        config = members[0].config | {"post": settings}
+        # The logger is this command's: one that a member's config names is never built.
+        config = members[0].config | {"post": settings, "logger": logger}
         config["runs"] = [str(member.folder.path.resolve()) for member in members]
+        with (
+            terminal.progress(f"Stage {name}"),
+            tracked(config, folder, members[0].folder) as tracker,
+        ):
+            predictor, results = build(node, f"post.{name}").combine(members, folder, device)
+            tracker.report(results["metrics"])
         write_bytes(folder.config_file, to_yaml(config).encode())
         save_predictor(predictor, folder.model_file)
         first = members[0].results

@@ -123,13 +123,13 @@ def _train_and_score(
     job = problem.training()
     write_bytes(folder.config_file, to_yaml(config | {"post": {}, "runs": None}).encode())
     origin = {}
-    with tracking.tracked(config, folder) as tracker:
+    with tracking.tracked(config, folder, folder) as tracker:
         if lender:
             job.method.predictor = load_predictor(lender.model_file)
             spent = lender.results()["cpu_seconds"]
             origin = {"trained_in": {"run": lender.path.name, "cpu_seconds": spent}}
         else:
-            training.fit(job, config, problem.fingerprint, folder, tracker.loggers)
+            training.fit(job, config, problem.fingerprint, folder, tracker.loggers())
         job.method.to(device)
         with terminal.progress("Scoring"):
             predictor, results = problem.conclude(job, folder)

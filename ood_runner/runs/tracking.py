@@ -3,21 +3,27 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
-
-from pytorch_lightning.loggers import CSVLogger, Logger, WandbLogger
+from typing import TYPE_CHECKING, Any
 
 from ood_runner.errors import checked
 from ood_runner.runs.config import Config, build
 from ood_runner.runs.folder import RunFolder
 from ood_runner.runs.sweep import JOB_NUMBER
 
+if TYPE_CHECKING:
+    from pytorch_lightning.loggers import Logger
+
 
 class CSVTracker:
-    def __init__(self, folder: RunFolder, config: Config) -> None:
+    def __init__(self, folder: RunFolder, config: Config, sweep: str | None) -> None:
         (folder.path / "metrics.csv").unlink(missing_ok=True)
         self.folder = folder
-        self.loggers: list[Logger] = [CSVLogger(folder.path, name="", version="")]
+
+    def loggers(self) -> list["Logger"]:
+        """For training. A stage has none, and so never imports Lightning."""
+        from pytorch_lightning.loggers import CSVLogger
+
+        return [CSVLogger(self.folder.path, name="", version="")]
 
     def report(self, metrics: dict[str, float]) -> None:
         """The final scores, which results.json holds in any case."""
@@ -32,13 +38,14 @@ class WandbTracker(CSVTracker):
         self,
         folder: Any,
         config: Config,
+        sweep: str | None,
         project: str,
         entity: str | None,
         group: str | None,
         offline: bool,
         system_monitor: bool,
     ) -> None:
-        super().__init__(folder, config)
+        super().__init__(folder, config, sweep)
         os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
         import wandb
 
@@ -48,15 +55,18 @@ class WandbTracker(CSVTracker):
         self.run = wandb.init(
             project=project,
             entity=entity,
-            group=group
-            or (folder.path.parent.name if (folder.path / JOB_NUMBER).exists() else None),
+            group=group or sweep,
             name=folder.path.name,
             dir=folder.path,
             config=config,
             mode="offline" if offline else "online",
             settings=wandb.Settings(silent=True, console="off", **unwatched),  # type: ignore[arg-type]
         )
-        self.loggers.append(WandbLogger(experiment=self.run))
+
+    def loggers(self) -> list["Logger"]:
+        from pytorch_lightning.loggers import WandbLogger
+
+        return [*super().loggers(), WandbLogger(experiment=self.run)]
 
     def report(self, metrics: dict[str, float]) -> None:
         import wandb
@@ -69,8 +79,10 @@ class WandbTracker(CSVTracker):
 
 
 @contextmanager
-def tracked(config: Config, folder: RunFolder) -> Iterator[CSVTracker]:
-    tracker = build(config["logger"], "logger", folder=folder, config=config)
+def tracked(config: Config, folder: RunFolder, job: RunFolder) -> Iterator[CSVTracker]:
+    """`job` says which sweep it belongs to: the run itself, or a stage's first member."""
+    sweep = job.path.resolve().parent.name if (job.path / JOB_NUMBER).exists() else None
+    tracker = build(config["logger"], "logger", folder=folder, config=config, sweep=sweep)
     succeeded = False
     try:
         yield tracker

@@ -38,7 +38,7 @@ def measure(cell: Cell, pool: Pool, seeds: int, common: list[str], collecting: b
             return Outcome("no data")
         if collecting:
             return Outcome("not run")
-    settings = [text for text in common if re.match(r"(trainer|budget)[.=]", text)]
+    settings = [text for text in common if re.match(r"(trainer|budget|logger)[.=]", text)]
     results: list[Results] = []
     for repeat in repeats(cell, seeds, common):
         jobs = [job for case in repeat for job in case]

@@ -117,7 +117,8 @@ class Pool:
         folder = RunFolder(self.path / f"{name}-{identity(config['post'], members)}", drawn=False)
         try:
             built.refuse(members, members)
-            return apply_stage(config["post"], members, folder, main_device(config["trainer"]))
+            device = main_device(config["trainer"])
+            return apply_stage(config["post"], members, folder, device, config["logger"])
         except UserError as error:
             self.failures[folder.path] = f"post={name}: {error}"
             return None

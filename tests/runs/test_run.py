@@ -103,7 +103,9 @@ def test_paths_work_as_typed(ood_run, tmp_path, monkeypatch, name):
     assert made_up.results(tmp_path / name / "r")["rows"]["target"] == 300
 
 
-def test_wandb_gets_each_job_offline_and_under_its_sweeps_name(ood_run, monkeypatch, tmp_path):
+def test_wandb_gets_each_job_and_stage_offline_and_under_its_sweeps_name(
+    ood_run, monkeypatch, tmp_path
+):
     import wandb
 
     for name in ("CONFIG", "CACHE", "DATA"):
@@ -117,13 +119,16 @@ def test_wandb_gets_each_job_offline_and_under_its_sweeps_name(ood_run, monkeypa
         return run
 
     monkeypatch.setattr(wandb, "init", watched)
-    ood_run("-m", "budget=smoke", "seed=3,4", "logger=wandb", "plots=true", "hydra.sweep.dir=study")
+    typed = "budget=smoke", "seed=3", "trial=0,1", "post=ensemble", "logger=wandb", "plots=true"
+    ood_run("-m", *typed, "hydra.sweep.dir=study")
     wandb.teardown()
-    assert runs == [("study", "0", 3), ("study", "1", 4)]
+    assert runs == [("study", "0", 3), ("study", "1", 3), ("study", "ensemble", 3)]
     (log,) = Path("study/1").glob("wandb/offline-run-*/*.wandb")
     for name in (b"train/loss", b"target/balanced_accuracy", b"plots/proportions"):
         assert name in log.read_bytes()
-    assert Path("study/1/metrics.csv").exists()
+    (log,) = Path("study/ensemble").glob("wandb/offline-run-*/*.wandb")
+    assert b"members/mean_target_accuracy" in log.read_bytes() and b"plots/" in log.read_bytes()
+    assert Path("study/1/metrics.csv").exists() and Path("study/ensemble/metrics.csv").exists()
 
 
 def test_prepare_caches_what_any_pair_needs(ood, run, tiny_resnet):
