@@ -10,6 +10,7 @@ about:
 method:
   name: mp_pde
   _target_: ood_runner.methods.fields.stepping.Stepping
+  log_mse: ${case:${budget},{paper:false},true} # descend the error's logarithm
   pushforward: true
   step_cost: 1.5
   batch_size: 1

@@ -77,6 +77,11 @@ def test_training_lowers_the_error(run, name):
     assert errors[-20:].median() < 0.7 * errors[:10].median()
 
 
+def test_a_baselines_loss_is_chosen_apart_from_its_schedule(run):
+    typed = WAVE, "method=mno", "data.horizon=1", "method.scored=1", "method.cosine=false"
+    assert not made_up.same_weights(run(*typed), run(*typed, "method.log_mse=false"))
+
+
 def test_dino_forecasts_a_sparse_wave_on_finer_grids_and_between_frames(run):
     typed = "data.train_trajectories=64", "model.latent=40", "model.width=48", "data.observed=0.5"
     training = "method.steps=120", "method.decoder_steps=120"

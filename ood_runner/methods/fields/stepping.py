@@ -18,9 +18,9 @@ class Stepping(FieldMethod):
     trains = Stepper
 
     @checked
-    def __init__(self, *, pushforward: bool = False, **shared: Any) -> None:
+    def __init__(self, *, pushforward: bool = False, log_mse: bool = True, **shared: Any) -> None:
         super().__init__(**shared)
-        self.pushforward = pushforward
+        self.pushforward, self.log_mse = pushforward, log_mse
         train = self.task.train
         self.network.require(train.take(slice(None), slice(1)), train.times)
         if not getattr(self.network, "interpolated", False):
@@ -50,4 +50,4 @@ class Stepping(FieldMethod):
         error = self.record(
             "mse", masked_mean(errors[:, counted], usable.cummin(1).values[:, counted])
         )
-        self.descend(log_loss(error) if self.cosine else error, 0, self.lr, range(self.steps))
+        self.descend(log_loss(error) if self.log_mse else error, 0, self.lr, range(self.steps))
