@@ -11,7 +11,7 @@ shared:
   batch_size: 256
   lr: 3.0e-3
   map_rate: 1.0
-  weight_decay: 0.0
+  weight_decay: 0.0 # decoupled from the gradient, as in AdamW
   transport_weight: 0.01
   hidden: [64, 64]
   layers: 20

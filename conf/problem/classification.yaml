@@ -10,7 +10,7 @@ method:
   lr: 1.0e-3
   betas: [0.9, 0.999]
   lr_decay: 0.0 # after pretraining, rates are divided by (1 + 10 t) to this power
-  weight_decay: 0.0
+  weight_decay: 0.0 # added to the gradient, as in Adam
   dropout: 0.0 # before the head
   pretrain: 0.0 # on the source alone
   pretrain_lr: null # [encoder, head]

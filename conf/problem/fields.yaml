@@ -11,7 +11,7 @@ method:
   optimizer: adam # or soap
   lr: 1.0e-3
   cosine: true # a short warm-up, then a cosine
-  weight_decay: 0.0
+  weight_decay: 0.0 # decoupled from the gradient, as in AdamW
   points: null # sampled at each step, by a method that can
   validations: 20 # how often selection=validation or oracle scores the model
   scored: 16 # training trajectories behind train/*; null is all
