@@ -4,10 +4,12 @@ defaults:
   - _self_
 model:
   input_spread: null
+  solver: euler # the system is stiff, so the network learns a map between frames in any case
 method:
-  steps: 10000
-  batch_size: 64
-  late_share: 0.06
+  steps: 4000
+  batch_size: 32
+  late_frames: 6
+  late_share: 0.4
   lr: 1.0e-2
   weight_decay: 1.0e-8
 shared:
