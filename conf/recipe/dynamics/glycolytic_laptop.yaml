@@ -7,7 +7,6 @@ model:
   solver: euler # the system is stiff, so the network learns a map between frames in any case
 method:
   steps: 4000
-  batch_size: 32
   late_frames: 6
   late_share: 0.4
   lr: 1.0e-2
