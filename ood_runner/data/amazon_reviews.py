@@ -114,7 +114,7 @@ def _read(name: str) -> tuple[Any, np.ndarray]:
     return _parse(path, path.stat().st_mtime_ns)
 
 
-@lru_cache(maxsize=3)  # the files of one pair, for the jobs of a sweep
+@lru_cache(maxsize=len(SHA256))  # a table goes through the pairs again for each of its columns
 def _parse(path: Path, modified: int) -> tuple[Any, np.ndarray]:
     if not path.read_bytes().endswith(b"\n"):  # a line cut short would still parse
         raise damaged(path)
