@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 from bench_families import JOBS, beside_plain
-from measuring import SCRIPTS, Cost, measure
+from measuring import SCRIPTS, Cost, measure, prepared
 from pyarrow import csv
 
 JOBLIB = "hydra/launcher=joblib hydra.launcher.n_jobs=2"
@@ -21,8 +21,7 @@ WEIGHTS = "0,1e-4,1e-3,0.01,0.05,0.1,0.25,0.5,0.75,1,1.5,2,5,10"
 
 
 def warm(data: str, command: str) -> Cost:
-    measure(f"ood prepare {data}")
-    return measure(f"ood-run {command} {data}")
+    return measure(f"ood-run {command} {prepared(data)}")
 
 
 def one_more_job() -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from measuring import SCRIPTS, measure
+from measuring import SCRIPTS, measure, prepared
 from PIL import Image
 
 
@@ -40,11 +40,6 @@ def resnets(members: int) -> str:
         path.unlink()
         path.write_text(config.replace("\ntrial: 0", f"\ntrial: {trial}"), encoding="utf-8")
     return "post=diwa runs=s post.diwa.analysis=false"
-
-
-def prepared(overrides: str) -> str:
-    measure(f"ood prepare {overrides}")
-    return overrides
 
 
 JOBS: dict[str, Callable[[int], str]] = {

@@ -43,3 +43,9 @@ def measure(command: str, **environment: str) -> Cost:
     if process.returncode:
         raise ChildProcessError(last_line)
     return Cost(seconds, peak, last_line)
+
+
+def prepared(overrides: str) -> str:
+    """The same overrides, once their data is in the cache."""
+    measure(f"ood prepare {overrides}")
+    return overrides

@@ -97,8 +97,9 @@ def test_a_step_reads_nothing_back_and_assumes_no_cpu_tensor(case):
     if network := getattr(method, "network", None):  # it inspects its points once, on the host
         points = feed.train.points
         if hasattr(network, "sides"):
-            network._checked = method.points, network.sides(points)
-        network._graph = method.points, torch.zeros(len(points), 8, dtype=torch.long, device=META)
+            network.arrangement(method.points, lambda _: network.sides(points))
+        elif hasattr(network, "graph"):
+            network.arrangement(method.points, lambda _: network.graph(points).to(META))
     with OneDevice() as watch:
         take_step(method, feed.batch(method.step))
     assert not watch.waits

@@ -1,7 +1,8 @@
 """What the run asks of a network that forecasts fields."""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar
+from collections.abc import Callable
+from typing import Any, ClassVar, TypeVar
 
 import torch
 from pydantic.dataclasses import dataclass
@@ -13,6 +14,7 @@ from ood_runner.models.fields.inputs import FieldInputs
 from ood_runner.numerics.interpolation import positions, regrid
 
 WHOLE_GAP = 0.15  # a month is within this share of the usual month
+Found = TypeVar("Found")
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,13 @@ class Stepper(FieldNetwork):
     """Its state is the field at fixed points, which it advances one frame at a time."""
 
     continuous: ClassVar[bool] = False
+    _arranged: tuple[Tensor, Any] | None = None
+
+    def arrangement(self, points: Tensor, find: Callable[[Tensor], Found]) -> Found:
+        """`find(points)`, which reads them on the host, once for all the steps at those points."""
+        if not self._arranged or self._arranged[0] is not points:
+            self._arranged = points, find(points)
+        return self._arranged[1]
 
     @abstractmethod
     def step(self, values: Tensor, points: Tensor, gaps: Tensor) -> Tensor:

@@ -51,16 +51,16 @@ class MPPDE(Stepper):
         self.layers = nn.ModuleList(MessagePassing(width, size) for _ in range(layers))
         nodes = layout.grid if interpolated else layout.sensors
         self.density = nodes ** (1 / layout.dimensions)  # so that an edge is about 1 long
-        self._graph: tuple[Tensor, Tensor] | None = None
+
+    def graph(self, points: Tensor) -> Tensor:
+        return nearest(points, points, self.neighbours + 1)[1][:, 1:].contiguous().to(points.device)
 
     def support(self, given: Fields) -> Tensor:
         return self.grid if self.interpolated else given.points
 
     def step(self, values: Tensor, points: Tensor, gaps: Tensor) -> Tensor:
-        if not self._graph or self._graph[0] is not points:
-            found = nearest(points, points, self.neighbours + 1)[1]
-            self._graph = points, found[:, 1:].contiguous().to(points.device)
-        neighbours, places = self._graph[1], points.expand(len(values), -1, -1)
+        neighbours = self.arrangement(points, self.graph)
+        places = points.expand(len(values), -1, -1)
         both = torch.cat([values, places * self.density], 2)
         differences = both[:, :, None] - both[:, neighbours]
         nodes = self.encoder(torch.cat([values, places], 2))

@@ -13,8 +13,6 @@ from ood_runner.numerics.ode import Integrator
 
 
 class OnGrid(Stepper):
-    _checked: tuple[Tensor, tuple[int, int]] | None = None
-
     def sides(self, points: Tensor) -> tuple[int, int]:
         """Of a whole, evenly spaced 2-d grid, whose points are in order."""
         axes = [axis.unique() for axis in points.T.cpu()]
@@ -25,9 +23,7 @@ class OnGrid(Stepper):
         return len(axes[0]), len(axes[1])
 
     def image(self, values: Tensor, points: Tensor) -> Tensor:
-        if not self._checked or self._checked[0] is not points:
-            self._checked = points, self.sides(points)
-        return values.unflatten(1, self._checked[1]).permute(0, 3, 1, 2)
+        return values.unflatten(1, self.arrangement(points, self.sides)).permute(0, 3, 1, 2)
 
     def require(self, given: Fields, times: Tensor) -> None:
         self.sides(given.points)
