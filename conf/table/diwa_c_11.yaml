@@ -1,6 +1,7 @@
 title: 'Kirchmeyer, thesis, Table C.11: ColoredMNIST, chosen by source validation'
 note: At budget=laptop the ranges of IRM and Fishr were set with the -90% target's scores in sight, so
   their figures are not free of its labels, whatever then chooses the run.
+  DiWA† averages the members of all seeds, so with one seed it is DiWA uniform.
 metric: target/accuracy
 columns:
 - name: +90%

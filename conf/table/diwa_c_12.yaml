@@ -3,6 +3,7 @@ note: The oracle chooses a run on a fifth of the target, and the rest is scored.
   choose nothing.
   At budget=laptop the ranges of IRM and Fishr were set with the -90% target's scores in sight, so
   their figures are not free of its labels.
+  DiWA† averages the members of all seeds, so with one seed it is DiWA uniform.
 metric: target/accuracy
 columns:
 - name: +90%

@@ -1,6 +1,7 @@
 title: 'Kirchmeyer, thesis, Table C.6: accuracy on PACS'
 note: Each seed is a split with its own search of 20 trials. Random and LP name the initial head.
   At budget=laptop the network is DINOv2-small with two blocks trained; the published one is ResNet-50.
+  DiWA† averages the members of all seeds, so with one seed it is DiWA uniform.
 metric: target/accuracy
 rivals: ['^[^†]*random', '^[^†]*LP']
 columns:

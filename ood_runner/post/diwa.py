@@ -20,6 +20,8 @@ from ood_runner.post.stage import Stage
 from ood_runner.runs import evaluation
 from ood_runner.runs.folder import Results, RunFolder
 
+ROUNDING = 1e-6
+
 
 @dataclass(frozen=True, kw_only=True)
 class DiWA(Stage):
@@ -69,7 +71,26 @@ class DiWA(Stage):
             ensemble = evaluation.target_score(pool.mean_outputs().target, pool.split)
             results["metrics"][f"ensemble/target_{pool.metric}"] = ensemble
         results["metrics"] |= {"members/averaged": len(used), **extras}
-        return soup.network, results | {"rule": self.rule}
+        # A last layer retrained for the target may rightly do worse on the source.
+        warnings = [] if soup.split.target_labelled else below_members(pool, results["metrics"])
+        for warning in warnings:
+            terminal.warn(warning)
+        return soup.network, results | {"rule": self.rule, "warnings": warnings}
+
+
+def below_members(pool: Classifiers, metrics: dict[str, float]) -> list[str]:
+    """The label-free sign that the members do not lie in one basin of the loss."""
+    name = f"source/{pool.metric}"
+    if name not in metrics:
+        return []
+    worst = pool.ranked()[-1]
+    if evaluation.merit(metrics[name], pool.split) >= pool.source_merit(worst) - ROUNDING:
+        return []
+    return [
+        f"The average's {name} is {metrics[name]:.4g}, worse than every member's (at worst "
+        f"{worst.results['metrics'][name]:.4g}). Members that train far from their start may not "
+        "average well: try post.diwa.rule=restricted, or a lower method.lr."
+    ]
 
 
 def restricted(soup: Soup, ranked: Sequence[Member]) -> list[Member]:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import torch
+from safetensors.torch import load_file, safe_open, save_file
 from sklearn.linear_model import LogisticRegression
 
 from ood_runner.data.rotated_digits import RotatedDigits
@@ -59,6 +60,27 @@ def test_restricted_selection_leaves_out_a_member_that_harms(ood_run):
     assert not table["used"][1]
     assert_is_the_mean("s/diwa", table["member"][table["used"]])
     assert made_up.metrics(Path("s/diwa"))["source/accuracy"] >= table["source/accuracy"].max()
+
+
+def test_an_average_that_is_worse_than_every_member_is_warned_of(ood_run):
+    def warnings(folder):
+        return json.loads(Path(folder, "results.json").read_text())["warnings"]
+
+    assert "worse than every" not in ood_run(*SWEEP, "trial=0,1", *QUICK).err
+    assert warnings("s/diwa") == []
+    # The same function with its hidden units in another order lies in another basin.
+    path, rows = Path("s/1/model.safetensors"), torch.randn(5, 1, 8, 8)
+    before = load_predictor(path)(rows)
+    with safe_open(path, "pt") as file:
+        weights, metadata = load_file(path), file.metadata()
+    for name, axis in {"encoder.3.weight": 0, "encoder.3.bias": 0, "head.0.weight": 1}.items():
+        weights[name] = weights[name].flip(axis)
+    save_file(weights, path, metadata)
+    torch.testing.assert_close(load_predictor(path)(rows), before)
+    done = ood_run(*QUICK, "runs=s", "hydra.run.dir=apart")
+    assert done.code == 0
+    assert "worse than every member's" in done.err
+    assert len(warnings("apart")) == 1
 
 
 def test_each_group_gets_a_result_and_a_lone_initialisation_is_refused_by_name(ood_run):
