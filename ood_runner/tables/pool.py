@@ -38,7 +38,9 @@ def jobs_of(overrides: Sequence[str]) -> list[Job]:
 class Pool:
     def __init__(self, path: Path, workers: int, launcher: Sequence[str] = ()) -> None:
         self.path, self.workers, self.launcher = path, workers, launcher
-        self.config = cache(compose_run)
+        # Many cells share their runs and stages, and a stage may have hundreds of members.
+        self.config, self.folder = cache(compose_run), cache(self._folder)
+        self._member, self._staged = cache(Member.read), cache(self._apply)
         self.failures: dict[Path, str] = {}
         self._checked: set[Path] = set()
 
@@ -56,7 +58,7 @@ class Pool:
     def finished(self, job: Job) -> bool:
         return RunFolder(self.folder(job)).finished
 
-    def folder(self, job: Job) -> Path:
+    def _folder(self, job: Job) -> Path:
         config = self.config(job)
         name = f"{config['method']['name']}-{config['data']['name']}-{digest(essentials(config))}"
         return self.path / name
@@ -109,8 +111,11 @@ class Pool:
             return None
         if not stage:
             return RunFolder(paths[0]).results()
+        return self._staged(tuple(stage), tuple(dict.fromkeys(paths)))
+
+    def _apply(self, stage: tuple[str, ...], paths: tuple[Path, ...]) -> Results | None:
         config = self.stage_config(stage)
-        members = [Member.read(path) for path in dict.fromkeys(paths)]
+        members = list(map(self._member, paths))
         ((name, built),) = build_stages(config).items()
         if len(group(members, built.must_match)) > 1:
             return None
