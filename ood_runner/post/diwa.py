@@ -72,25 +72,24 @@ class DiWA(Stage):
             results["metrics"][f"ensemble/target_{pool.metric}"] = ensemble
         results["metrics"] |= {"members/averaged": len(used), **extras}
         # A last layer retrained for the target may rightly do worse on the source.
-        warnings = [] if soup.split.target_labelled else below_members(pool, results["metrics"])
-        for warning in warnings:
-            terminal.warn(warning)
-        return soup.network, results | {"rule": self.rule, "warnings": warnings}
+        if not soup.split.target_labelled:
+            warn_if_below_members(pool, results["metrics"])
+        return soup.network, results | {"rule": self.rule}
 
 
-def below_members(pool: Classifiers, metrics: dict[str, float]) -> list[str]:
+def warn_if_below_members(pool: Classifiers, metrics: dict[str, float]) -> None:
     """The label-free sign that the members do not lie in one basin of the loss."""
     name = f"source/{pool.metric}"
     if name not in metrics:
-        return []
+        return
     worst = pool.ranked()[-1]
     if evaluation.merit(metrics[name], pool.split) >= pool.source_merit(worst) - ROUNDING:
-        return []
-    return [
+        return
+    terminal.warn(
         f"The average's {name} is {metrics[name]:.4g}, worse than every member's (at worst "
         f"{worst.results['metrics'][name]:.4g}). Members that train far from their start may not "
         "average well: try post.diwa.rule=restricted, or a lower method.lr."
-    ]
+    )
 
 
 def restricted(soup: Soup, ranked: Sequence[Member]) -> list[Member]:

@@ -42,7 +42,7 @@ def aggregate_classifiers(
         features = discriminator_features(pool, discriminator_steps, device)
     else:
         features = principal_outputs(outputs)
-    warnings = fit_aloud(estimator, features)
+    fit_aloud(estimator, features)
     by_rule = {rule: _weights(estimator, rule, features.source) for rule in estimator.functions_}
     weights = by_rule[estimator.aggregation]
     labels = evaluation.validation_labels(pool.split)
@@ -85,7 +85,6 @@ def aggregate_classifiers(
         "rule": estimator.aggregation,
         "coefficients": named,
         "chosen_by": {name: members[index].name for name, index in picks.items()},
-        "warnings": warnings,
     }
 
 

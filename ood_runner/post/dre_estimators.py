@@ -50,7 +50,6 @@ def aggregate_estimators(
         ratio_evaluation.draw(combined[rule], coefficients, samples, folder.plots)
     if warning := overlap_warning(held_out[usable & is_source]):
         terminal.warn(warning)
-    results["warnings"] = [warning] if warning else []
     return Weigher.of(samples.inputs, combined[rule]), results
 
 

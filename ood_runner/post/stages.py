@@ -83,7 +83,7 @@ def apply_stage(
     """Apply the one stage in `settings` to one group, unless the folder holds its result."""
     started = time.perf_counter()
     ((name, node),) = settings.items()
-    with folder.claimed(wait=True):
+    with folder.claimed(wait=True), terminal.collecting() as warnings:
         if folder.finished and not folder.damaged_file():
             return folder.results()
         folder.results_file.unlink(missing_ok=True)
@@ -110,6 +110,7 @@ def apply_stage(
                 "oracle": oracle,
                 "members": [member.name for member in members],
                 **results,
+                "warnings": warnings,
                 "device": str(device),
                 "seconds": round(time.perf_counter() - started, 2),
             }

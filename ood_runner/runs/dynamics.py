@@ -148,7 +148,7 @@ class DynamicsRun:
             for name in ("in_domain/mse", "adaptation/mse", "adaptation/parameter_mape")
             if name in metrics
         ]
-        return model, {"metrics": dict.fromkeys(main) | metrics, **facts, "warnings": warnings}
+        return model, {"metrics": dict.fromkeys(main) | metrics, **facts}
 
     def draw(self, training: Training, folder: RunFolder) -> None:
         from ood_runner.report import dynamics_plots as plots

@@ -127,7 +127,6 @@ class FieldsRun:
         self._require(model)
         sets, test = self.sets, self.sets.cases["test"]
         scores: dict[str, float] = {}
-        warnings: list[str] = []
 
         def note(name: str, measure: str, found: dict[str, float]) -> None:
             scores.update({f"{name}/{period}/{measure}": mse for period, mse in found.items()})
@@ -142,7 +141,7 @@ class FieldsRun:
                 note(name, "mse", evaluation.by_period(errors, cases))
                 self.errors[name] = errors
             elif name == "test":
-                warnings.append(
+                terminal.warn(
                     f"{model.network.kind} cannot forecast between its observed points, so only "
                     "those are scored."
                 )
@@ -159,14 +158,12 @@ class FieldsRun:
         if broken := [
             name for name, mse in scores.items() if not isfinite(mse) and name.endswith("/mse")
         ]:
-            warnings.append(f"A forecast diverged, so there is no {', '.join(broken)}.")
+            terminal.warn(f"A forecast diverged, so there is no {', '.join(broken)}.")
         if scores.get("test/in_t/mse", 0) > scores.get("test/in_t/persistence_mse", 1e300):
-            warnings.append("The forecasts are worse than repeating the last given frame.")
-        for warning in warnings:
-            terminal.warn(warning)
+            terminal.warn("The forecasts are worse than repeating the last given frame.")
         names = sorted(scores, key=lambda name: not name.endswith("/mse"))
         metrics = {name: scores[name] for name in names if isfinite(scores[name])}
-        return model, {"metrics": metrics, "pca_rank": rank, "warnings": warnings}
+        return model, {"metrics": metrics, "pca_rank": rank}
 
     def draw(self, training: Training, folder: RunFolder) -> None:
         from ood_runner.report import field_plots as plots

@@ -70,6 +70,10 @@ def test_domains_that_do_not_overlap_are_warned_of(ood_run, tmp_path):
     assert "overlap too little" in done.err
     first, second = made_up.results(Path("s/dre"))["coefficients"].values()
     assert first == pytest.approx(second, rel=0.2)  # the members' common direction alone
+    assert ood_run("post=select", "post.select.rule=iwv", "runs=[s]").code == 0
+    for stage in ("dre", "select"):
+        (warning,) = made_up.results(Path("s", stage))["warnings"]
+        assert "overlap too little" in warning
 
 
 @pytest.mark.parametrize(

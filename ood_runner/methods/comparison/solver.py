@@ -23,15 +23,13 @@ def make_estimator(name: str, **settings: Any) -> RatioEstimator:
     return estimator
 
 
-def fit_aloud(estimator: RatioEstimator, pair: Pair) -> list[str]:
+def fit_aloud(estimator: RatioEstimator, pair: Pair) -> None:
     """Fit, and pass the estimator's warnings on in our own form."""
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
         estimator.fit_samples(*pair)
-    messages = list(dict.fromkeys(str(warning.message) for warning in caught))
-    for message in messages:
-        terminal.warn(message)
-    return messages
+    for warning in caught:
+        terminal.warn(str(warning.message))
 
 
 class Solver(Method):
