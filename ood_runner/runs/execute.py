@@ -1,5 +1,6 @@
 """One run, from its config to its folder. Every method and data set takes this path."""
 
+import gc
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -54,6 +55,8 @@ def execute(config: Config, path: Path, *, in_sweep: bool, trained: Path | None 
 
     `trained` is a run that differs from this one only in its test, and lends its weights.
     """
+    if in_sweep:
+        _free_earlier_runs()
     started, worked = time.perf_counter(), time.process_time()
     folder = RunFolder(path)
     with folder.claimed(wait=in_sweep), terminal.collecting() as warnings:
@@ -77,6 +80,14 @@ def execute(config: Config, path: Path, *, in_sweep: bool, trained: Path | None 
         times = {"seconds": seconds, "cpu_seconds": round(time.process_time() - worked, 2)}
         folder.finish(results | {"warnings": warnings} | times)
         return folder.results()
+
+
+def _free_earlier_runs() -> None:
+    """A trainer, its network and its optimiser refer to each other, and Python's own collections
+    go by the count of objects, not their size: dozens of finished runs would stay in memory.
+    """
+    gc.collect()
+    gc.freeze()  # what is left is mostly modules, which the next collection need not walk again
 
 
 def _refuse_other_run(config: Config, folder: RunFolder, in_sweep: bool) -> None:

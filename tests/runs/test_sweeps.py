@@ -1,11 +1,13 @@
 import errno
 import os
+import weakref
 from pathlib import Path
 
 import made_up
 import pytest
 import yaml
 
+from ood_runner.runs import training
 from ood_runner.runs.catalogue import options
 from ood_runner.runs.compose import compose_plain, compose_run
 
@@ -21,6 +23,19 @@ def test_a_repeated_sweep_skips_finished_runs_and_can_grow(ood_run):
     before = stamps()
     assert ood_run(*SWEEP, "search=mild", "search.trials=3").code == 0
     assert (len(before), len(stamps())) == (2, 3) and stamps().items() >= before.items()
+
+
+def test_a_sweep_holds_one_network_at_a_time(ood_run, monkeypatch):
+    fit, networks, held = training.fit, weakref.WeakSet(), []
+
+    def counted(job, *rest):
+        networks.add(job.method.predictor)
+        held.append(len(networks))
+        fit(job, *rest)
+
+    monkeypatch.setattr(training, "fit", counted)
+    assert ood_run(*SWEEP, "seed=0,1,2,3").code == 0
+    assert held == [1, 1, 1, 1]
 
 
 def test_one_failing_job_loses_no_other_and_is_named(ood_run):
