@@ -7,6 +7,7 @@ from typing import Literal
 from ood_runner.tables.spec import Cell
 
 HIGHER_IS_BETTER = re.compile("accuracy|auroc|r2")
+LONG_FIGURE = 1e6  # the error of a diverged forecast can run to dozens of digits
 Status = Literal["measured", "n/a", "failed", "no data", "not run"]
 
 
@@ -29,7 +30,9 @@ class Entry:
 
     @property
     def shown(self) -> str:
-        found, form = self.outcome, f".{self.cell.digits}{self.cell.notation}"
+        found = self.outcome
+        notation = "e" if abs(found.mean or 0) >= LONG_FIGURE else self.cell.notation
+        form = f".{self.cell.digits}{notation}"
         figures = (format(value, form) for value in (found.mean, found.spread) if value is not None)
         return (" ± ".join(figures) or found.status) + " oracle" * found.oracle
 

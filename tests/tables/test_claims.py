@@ -39,3 +39,12 @@ def test_every_pattern_of_rivals_picks_something():
     for name, spec in read_specs("all").items():
         lines = getattr(spec, spec.compare)
         assert all(any(rivals.search(line.name) for line in lines) for rivals in spec.rivals), name
+
+
+@pytest.mark.parametrize(
+    ("mean", "spread", "shown"),
+    [(999_999.0, 0.5, "999999.00 ± 0.50"), (1.663e36, 2e35, "1.66e+36 ± 2.00e+35")],
+)
+def test_a_huge_figure_is_shown_with_an_exponent(mean, spread, shown):
+    (cell,) = cells(read_specs("coda_6_1")["coda_6_1"], r"One for all \| GS in-domain")
+    assert Entry(cell, Outcome("measured", 2, mean, spread)).shown == shown
