@@ -205,7 +205,7 @@ def _parser() -> argparse.ArgumentParser:
         "--record",
         type=_path,
         metavar="FILE",
-        help="of the cells measured so far: they are not run again, and new ones are added",
+        help="of the cells measured so far: only the cells and seeds that it lacks are run",
     )
     modes = command.add_mutually_exclusive_group()
     for mode, meaning in (("dry", "print the jobs"), ("collect", "tabulate what has finished")):

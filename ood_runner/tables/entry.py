@@ -1,7 +1,7 @@
 """What a table holds for one cell."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from ood_runner.tables.spec import Cell
@@ -21,6 +21,23 @@ class Outcome:
     selection: str = ""
     seconds: tuple[float, float] | None = None  # of CPU: no run took less, and none more
     hardware: str = ""
+
+    def joined(self, other: "Outcome") -> "Outcome":
+        """Over the seeds of both: the squares within each, plus those between their means."""
+        parts, seeds = (self, other), self.seeds + other.seeds
+        mean = sum(part.seeds * (part.mean or 0) for part in parts) / seeds
+        within = sum((part.seeds - 1) * (part.spread or 0) ** 2 for part in parts)
+        between = sum(part.seeds * ((part.mean or 0) - mean) ** 2 for part in parts)
+        times = [time for part in parts for time in part.seconds or ()]
+        machines = {name for part in parts for name in part.hardware.split(" and ") if name}
+        return replace(
+            self,
+            seeds=seeds,
+            mean=mean,
+            spread=((within + between) / (seeds - 1)) ** 0.5,
+            seconds=(min(times), max(times)) if times else None,
+            hardware=" and ".join(sorted(machines)),
+        )
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from ood_runner import terminal
 from ood_runner.errors import UserError
 from ood_runner.files import write_bytes
 from ood_runner.runs.overrides import rewrite
-from ood_runner.tables.entry import Entry
+from ood_runner.tables.entry import Entry, Outcome
 from ood_runner.tables.measure import jobs_behind, measure, recipe
 from ood_runner.tables.paper_table import PaperTable, results_page
 from ood_runner.tables.pool import Job, Pool
@@ -50,17 +50,28 @@ def make_tables(
     def place(key: str, cell: Cell) -> Place:
         return " ".join(common), key, cell.row, cell.column
 
+    def lacking(key: str, cell: Cell) -> range:
+        return kept.lacking(place(key, cell), seeds, cell.pooled)
+
     def pending(key: str) -> Iterator[Job]:
         for cell in chosen[key][1]:
-            if not kept.settles(place(key, cell), seeds) and pool.has_data(cell.cases):
-                yield from jobs_behind(cell, seeds, common)
+            if lacking(key, cell) and pool.has_data(cell.cases):
+                yield from jobs_behind(cell, lacking(key, cell), common)
 
-    def entry(key: str, cell: Cell) -> Entry:
-        collecting = mode == "collect" or kept.settles(place(key, cell), seeds)
-        outcome = measure(cell, pool, seeds, common, collecting)
+    def take(key: str, cell: Cell, chosen_seeds: range, collecting: bool) -> Outcome:
+        outcome = measure(cell, pool, chosen_seeds, common, collecting)
+        if chosen_seeds.start and outcome.seeds and (earlier := kept.outcome(place(key, cell))):
+            outcome = earlier.joined(outcome)
         if record and outcome.status in ("measured", "n/a"):
             kept.offer(place(key, cell), recipe(cell, pool, common), outcome)
-        return Entry(cell, kept.outcome(place(key, cell)) or outcome)
+        return kept.outcome(place(key, cell)) or outcome
+
+    def entry(key: str, cell: Cell) -> Entry:
+        if kept.outcome(place(key, cell)):  # the runs at hand may replace what is recorded
+            outcome = take(key, cell, range(seeds), collecting=True)
+        if more := lacking(key, cell):
+            outcome = take(key, cell, more, collecting=mode == "collect")
+        return Entry(cell, outcome)
 
     for key, (_, found) in chosen.items():
         for cell in found:

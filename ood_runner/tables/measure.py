@@ -15,24 +15,24 @@ from ood_runner.tables.spec import Cell
 Repeat = list[list[Job]]  # cases, then the members of a stage or one run
 
 
-def repeats(cell: Cell, seeds: int, common: list[str]) -> Iterator[Repeat]:
-    for seed in [f"range({seeds})"] if cell.pooled else range(seeds):
+def repeats(cell: Cell, seeds: range, common: list[str]) -> Iterator[Repeat]:
+    for seed in [f"range({seeds.start},{seeds.stop})"] if cell.pooled and seeds else seeds:
         yield [jobs_of([*case, f"seed={seed}", *common]) for case in cell.cases]
 
 
-def jobs_behind(cell: Cell, seeds: int, common: list[str]) -> Iterator[Job]:
+def jobs_behind(cell: Cell, seeds: range, common: list[str]) -> Iterator[Job]:
     return (job for repeat in repeats(cell, seeds, common) for case in repeat for job in case)
 
 
 def recipe(cell: Cell, pool: Pool, common: list[str]) -> str:
     """Changes with any setting that the cell's figure depends on."""
-    runs = [pool.folder(job).name for job in jobs_behind(cell, 1, common)]
+    runs = [pool.folder(job).name for job in jobs_behind(cell, range(1), common)]
     stage = pool.stage_config(cell.stage)["post"] if cell.stage else None
     return digest(runs, stage, cell.pooled, cell.metric, cell.scale)
 
 
-def measure(cell: Cell, pool: Pool, seeds: int, common: list[str], collecting: bool) -> Outcome:
-    """When collecting, of the seeds from 0 on whose runs have all finished."""
+def measure(cell: Cell, pool: Pool, seeds: range, common: list[str], collecting: bool) -> Outcome:
+    """When collecting, of the seeds before the first whose runs have not all finished."""
     if not (collecting and pool.may_hold(cell.cases[0])):
         if not pool.has_data(cell.cases):
             return Outcome("no data")
@@ -59,7 +59,7 @@ def measure(cell: Cell, pool: Pool, seeds: int, common: list[str], collecting: b
     seconds = list(map(_seconds, results))
     return Outcome(
         "measured",
-        seeds if cell.pooled else len(values),
+        len(seeds if cell.pooled else values),
         fmean(values),
         stdev(values) if len(values) > 1 else None,
         oracle=any(result["oracle"] for result in results) and not label_free,

@@ -40,9 +40,12 @@ class Record:
     def outcome(self, place: Place) -> Outcome | None:
         return self.lines[place].outcome if place in self.lines else None
 
-    def settles(self, place: Place, seeds: int) -> bool:
+    def lacking(self, place: Place, seeds: int, pooled: bool) -> range:
+        """The seeds left to measure. A stage that pools them needs the earlier ones again."""
         kept = self.outcome(place)
-        return kept is not None and (kept.status == "n/a" or kept.seeds >= seeds)
+        if kept and (kept.status == "n/a" or kept.seeds >= seeds):
+            return range(0)
+        return range(kept.seeds if kept and not pooled else 0, seeds)
 
     def offer(self, place: Place, recipe: str, outcome: Outcome) -> None:
         """It takes the place of any figure that has no more seeds."""

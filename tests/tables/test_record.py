@@ -1,10 +1,12 @@
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+import pytest
 
 from ood_runner.tables import pool
-from ood_runner.tables.entry import Entry
+from ood_runner.tables.entry import Entry, Outcome
 from ood_runner.tables.record import Record
 from ood_runner.tables.spec import cells, read_specs
 
@@ -32,6 +34,41 @@ def test_another_machine_keeps_the_recorded_cells_and_runs_the_rest(ood):
     assert table()["repeats"].tolist() == [2, 1]  # one seed here does not displace two
     assert ood(*TYPED, *BOTH, "--seeds", "2").code == 0
     assert [line.outcome.seeds for line in Record(Path("record.jsonl")).lines.values()] == [2, 2]
+
+
+def test_further_seeds_alone_are_run_and_give_the_figure_of_all(ood):
+    assert ood("table", "dre_1", "--budget", "smoke", *FIRST, "--seeds", "3").code == 0
+    whole = table()[["mean", "spread", "repeats"]]
+    for seeds in "123":
+        shutil.rmtree("outputs")
+        assert ood(*TYPED, *FIRST, "--seeds", seeds).code == 0
+        assert len(list(Path("outputs/tables/runs").iterdir())) == 1
+    pd.testing.assert_frame_equal(table()[whole.columns], whole)
+    assert ood(*TYPED, *FIRST, "--seeds", "4", "--collect").code == 0  # counts no seed twice
+    pd.testing.assert_frame_equal(table()[whole.columns], whole)
+
+
+def test_a_pooled_stage_needs_its_recorded_seeds_again():
+    record, place = Record(None), ("budget=smoke", "table", "row", "column")
+    record.offer(place, "recipe", Outcome("measured", 2, 1.0))
+    assert list(record.lacking(place, 3, pooled=False)) == [2]
+    assert list(record.lacking(place, 3, pooled=True)) == [0, 1, 2]
+    assert not record.lacking(place, 2, pooled=True)
+
+
+@pytest.mark.parametrize("cut", [1, 2, 5])
+def test_joined_outcomes_have_the_mean_and_spread_of_all_their_seeds(cut):
+    values = np.random.default_rng(cut).normal(90, 2, 6)
+    first, second = (
+        Outcome("measured", len(v), v.mean(), v.std(ddof=1) if len(v) > 1 else None, **machine)
+        for v, machine in (
+            (values[:cut], {"hardware": "A and B", "seconds": (2, 3)}),
+            (values[cut:], {"hardware": "A", "seconds": (1, 2)}),
+        )
+    )
+    both = first.joined(second)
+    assert (both.mean, both.spread) == pytest.approx((values.mean(), values.std(ddof=1)))
+    assert (both.seeds, both.seconds, both.hardware) == (6, (1, 3), "A and B")
 
 
 def test_a_changed_default_takes_its_cells_out_of_the_record(ood, monkeypatch):
