@@ -123,7 +123,8 @@ class DynamicsRun:
         self.adapted = Adapted(model.family.known, None)
         model.usual_error.fill_(float(one_frame_errors(model, self.adapted, known.given).mean()))
         self.tables = {"in_domain": self._known_table(model)}
-        metrics, warnings = evaluation.errors(self.tables["in_domain"], "in_domain")
+        span = evaluation.value_range(model, known.given)
+        metrics, warnings = evaluation.errors(self.tables["in_domain"], "in_domain", span)
         facts = {}
         if new:
             started = time.perf_counter()
@@ -134,7 +135,7 @@ class DynamicsRun:
             table = self.tables["adaptation"] = evaluation.environment_table(
                 model, new, self.adapted
             )
-            scores, reasons = evaluation.errors(table, "adaptation")
+            scores, reasons = evaluation.errors(table, "adaptation", span)
             metrics |= scores | evaluation.context_scores(table, known.parameters)
             warnings += reasons + doubts(model, self.adapted, new.given, new.names)
         for warning in warnings:

@@ -3,11 +3,14 @@
 import numpy as np
 import pandas as pd
 
+from ood_runner.batches import Trajectories
 from ood_runner.data.dynamics import Environments
 from ood_runner.errors import listing
 from ood_runner.models.adaptation import Adapted
 from ood_runner.models.contexts import read_contexts
 from ood_runner.models.forecaster import Forecaster
+
+RUNAWAY = 10  # an error of so many times the range of the training values is no forecast
 
 
 def environment_table(model: Forecaster, group: Environments, adapted: Adapted) -> pd.DataFrame:
@@ -32,14 +35,26 @@ def environment_table(model: Forecaster, group: Environments, adapted: Adapted) 
     return pd.concat([names, pd.DataFrame(rows), truths, read_contexts(model, adapted)], axis=1)
 
 
-def errors(table: pd.DataFrame, prefix: str) -> tuple[dict[str, float], list[str]]:
-    """Means over the environments that have test trajectories, or why there are none."""
+def value_range(model: Forecaster, trajectories: Trajectories) -> float:
+    """Of the channel that varies most, in the data's units."""
+    values = trajectories.states[trajectories.observed].numpy() * model.inputs.units()[1]
+    return float(np.ptp(values, axis=(0, *range(2, values.ndim))).max())
+
+
+def errors(table: pd.DataFrame, prefix: str, span: float) -> tuple[dict[str, float], list[str]]:
+    """Means over the environments that have test trajectories, and warnings about them."""
     tested = table[table["test_frames"] > 0]
     if len(diverged := tested["environment"][np.isinf(tested["mse"])]):
         reason = f"{prefix}/mse is left out: the forecasts diverge in {listing(diverged, 4)}."
         return {f"{prefix}/diverged_environments": len(diverged)}, [reason]
     names = ("mse", "mape") if len(tested) else ()
-    return {f"{prefix}/{name}": float(tested[name].mean()) for name in names}, []
+    means = {f"{prefix}/{name}": float(tested[name].mean()) for name in names}
+    if len(astray := tested["environment"][tested["mse"] > (RUNAWAY * span) ** 2]):
+        return means, [
+            f"The forecasts run away in {listing(astray, 4)}: their error is over {RUNAWAY} times "
+            f"the range of the training values, and dominates {prefix}/mse."
+        ]
+    return means, []
 
 
 def context_scores(table: pd.DataFrame, known: np.ndarray) -> dict[str, float]:

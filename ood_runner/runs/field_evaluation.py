@@ -1,6 +1,7 @@
 """Errors of a field's forecasts, beside those of persistence and of PCA, in the data's units."""
 
 from collections.abc import Callable, Iterable, Iterator
+from math import inf, isfinite
 
 import numpy as np
 import torch
@@ -46,6 +47,17 @@ def by_period(errors: Tensor, cases: Cases, subset: int = 0) -> dict[str, float]
         for name, frames in cases.periods.items()
     }
     return {name: float(total / count) for name, (total, count) in totals.items() if count}
+
+
+def doubts(scores: dict[str, float]) -> Iterator[str]:
+    if broken := [
+        name for name, mse in scores.items() if not isfinite(mse) and name.endswith("/mse")
+    ]:
+        yield f"A forecast diverged, so there is no {', '.join(broken)}."
+    for period, where in (("in_t", "The"), ("out_t", "Beyond the training horizon, the")):
+        if scores.get(f"test/{period}/mse", 0) > scores.get(f"test/{period}/persistence_mse", inf):
+            yield f"{where} forecasts are worse than repeating the last given frame."
+            break
 
 
 def later_times(cases: Cases, history: int) -> Tensor:

@@ -155,12 +155,8 @@ class FieldsRun:
         self.yardsticks = evaluation.yardsticks(sets, rank)
         for name, (cases, errors) in self.yardsticks.items():
             note("test", f"{name}_mse", evaluation.by_period(errors, cases))
-        if broken := [
-            name for name, mse in scores.items() if not isfinite(mse) and name.endswith("/mse")
-        ]:
-            terminal.warn(f"A forecast diverged, so there is no {', '.join(broken)}.")
-        if scores.get("test/in_t/mse", 0) > scores.get("test/in_t/persistence_mse", 1e300):
-            terminal.warn("The forecasts are worse than repeating the last given frame.")
+        for warning in evaluation.doubts(scores):
+            terminal.warn(warning)
         names = sorted(scores, key=lambda name: not name.endswith("/mse"))
         metrics = {name: scores[name] for name in names if isfinite(scores[name])}
         return model, {"metrics": metrics, "pca_rank": rank}

@@ -10,10 +10,12 @@ import torch
 
 from ood_runner.data.simulators.base import Simulated
 from ood_runner.errors import UserError
+from ood_runner.models.forecaster import Forecaster
 from ood_runner.runs.catalogue import descriptions
 from ood_runner.runs.checkpoints import Checkpoints
 from ood_runner.runs.compose import compose_run
 from ood_runner.runs.dynamics import DynamicsRun
+from ood_runner.runs.folder import RunFolder
 
 METHODS = [k for k, v in descriptions("method").items() if v["problem"] == "dynamics"]
 LV = "data=lotka_volterra"
@@ -126,6 +128,19 @@ def test_other_systems_solvers_and_protocols_run(run, typed):
     if "plots" in typed:
         drawn = {path.stem for path in (folder / "plots").iterdir()}
         assert drawn >= {"forecasts", "contexts", "adaptation_error", "loss_landscape"}
+
+
+@pytest.mark.parametrize(
+    ("offset", "warned", "scored"),
+    [(1, "", True), (1e3, "run away", True), (np.inf, "diverge", False)],
+)
+def test_a_run_warns_of_forecasts_far_from_the_data(run, monkeypatch, offset, warned, scored):
+    forecast = Forecaster.forecast
+    monkeypatch.setattr(Forecaster, "forecast", lambda *given: forecast(*given) + offset)
+    results = RunFolder(run(LV, "method=one_for_all")).results()
+    about = [text for text in results["warnings"] if "in_domain/mse" in text]
+    assert len(about) == bool(warned) and warned in "".join(about)
+    assert ("in_domain/mse" in results["metrics"]) == scored
 
 
 @pytest.mark.parametrize(

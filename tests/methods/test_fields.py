@@ -9,6 +9,7 @@ from ood_runner.data.simulators.field_base import TRAINED, SimulatedField
 from ood_runner.data.simulators.wave import Wave
 from ood_runner.errors import Unsupported
 from ood_runner.runs.checkpoints import Checkpoints
+from ood_runner.runs.field_evaluation import doubts
 
 BASELINES = ["dino_no_sep", "cnode", "mno", "mp_pde", "i_mp_pde", "deeponet", "siren", "mfn"]
 WAVE = "data=wave"
@@ -130,3 +131,13 @@ def test_the_sphere_and_the_published_protocol_run(run, typed):
     }
     assert (folder / "plots/forecast.gif").exists() == ("plots" in typed)
     assert made_up.results(folder)["oracle"] == ("oracle" in typed)
+
+
+@pytest.mark.parametrize(
+    ("inside", "beyond", "starts"),
+    [(0.5, 0.5, []), (0.5, 5e5, ["Beyond"]), (2, 2, ["The"]), (0.5, float("nan"), ["A"])],
+)
+def test_a_forecast_that_diverges_or_loses_to_persistence_is_warned_of(inside, beyond, starts):
+    scores = {"test/in_t/mse": inside, "test/out_t/mse": beyond}
+    scores |= {"test/in_t/persistence_mse": 1, "test/out_t/persistence_mse": 1}
+    assert [warning.split()[0] for warning in doubts(scores)] == starts
