@@ -167,9 +167,10 @@ class PaperTable:
 
 def results_page(tables: Sequence[PaperTable]) -> str:
     measured, waiting = (sum(t.count(status) for t in tables) for status in ("measured", "not run"))
+    rest = f", and {waiting} whose data is at hand are not yet" if waiting else ""
     parts = [
         "# Results\n\nWritten by `make results` from the runs of [the tables](tables.md). "
-        f"{measured} cells are measured, and {waiting} whose data is at hand are not yet.\n"
+        f"{measured} cells are measured{rest}.\n"
     ]
     parts += [table.markdown() for table in tables if table.measured]
     empty = [table for table in tables if not table.measured]
