@@ -16,7 +16,7 @@ Repeat = list[list[Job]]  # cases, then the members of a stage or one run
 
 
 def repeats(cell: Cell, seeds: range, common: list[str]) -> Iterator[Repeat]:
-    for seed in [f"range({seeds.start},{seeds.stop})"] if cell.pooled and seeds else seeds:
+    for seed in [f"range({seeds.start},{seeds.stop})"] if cell.pooled else seeds:
         yield [jobs_of([*case, f"seed={seed}", *common]) for case in cell.cases]
 
 
