@@ -17,6 +17,9 @@ from ood_runner.tables.pool import Job, Pool
 from ood_runner.tables.record import Place, Record
 from ood_runner.tables.spec import Cell, cells, read_specs
 
+# These say where a run computes, and not what: trainer=ddp also multiplies the batch.
+ONE_DEVICE = ("trainer=cpu", "trainer=cuda", "trainer=mps")
+
 
 def make_tables(
     name: str,
@@ -42,13 +45,14 @@ def make_tables(
         raise UserError(f"No cell's 'row | column' matches --only {only}.")
     launching = [text for text in overrides if text.lstrip("+").startswith("hydra.launcher.")]
     common = [f"budget={budget}", *(text for text in overrides if text not in launching)]
+    protocol = [text for text in common if text not in ONE_DEVICE]
     pool = Pool(
         output / "runs", jobs, [f"hydra/launcher={launcher}", *launching] if launcher else []
     )
     kept = Record(record)
 
     def place(key: str, cell: Cell) -> Place:
-        return " ".join(common), key, cell.row, cell.column
+        return " ".join(protocol), key, cell.row, cell.column
 
     def lacking(key: str, cell: Cell) -> range:
         return kept.lacking(place(key, cell), seeds, cell.pooled)
@@ -63,7 +67,7 @@ def make_tables(
         if chosen_seeds.start and outcome.seeds and (earlier := kept.outcome(place(key, cell))):
             outcome = earlier.joined(outcome)
         if record and outcome.status in ("measured", "n/a"):
-            kept.offer(place(key, cell), recipe(cell, pool, common), outcome)
+            kept.offer(place(key, cell), recipe(cell, pool, protocol), outcome)
         return kept.outcome(place(key, cell)) or outcome
 
     def entry(key: str, cell: Cell) -> Entry:
@@ -76,7 +80,7 @@ def make_tables(
     for key, (_, found) in chosen.items():
         for cell in found:
             if kept.outcome(place(key, cell)):
-                kept.discard_if_outdated(place(key, cell), recipe(cell, pool, common))
+                kept.discard_if_outdated(place(key, cell), recipe(cell, pool, protocol))
     if mode == "dry":
         for job in dict.fromkeys(job for key in chosen for job in pending(key)):
             print(shlex.join(["ood-run", *map(_as_typed, job)]))
@@ -86,7 +90,8 @@ def make_tables(
     for key, (spec, found) in chosen.items():
         if mode != "collect":
             pool.run(pending(key))
-        tables.append(table := PaperTable(spec, key, [entry(key, cell) for cell in found], common))
+        entries = [entry(key, cell) for cell in found]
+        tables.append(table := PaperTable(spec, key, entries, protocol))
         kept.save()
         if found and (mode != "collect" or table.measured):
             table.write(output / f"{key}-{budget}")

@@ -48,6 +48,15 @@ def test_further_seeds_alone_are_run_and_give_the_figure_of_all(ood):
     pd.testing.assert_frame_equal(table()[whole.columns], whole)
 
 
+def test_a_gpu_adds_its_seeds_to_those_of_a_cpu(ood):
+    assert ood(*TYPED, *FIRST, "--seeds", "1", "trainer=cpu").code == 0
+    shutil.rmtree("outputs")
+    (job,) = ood(*TYPED, *FIRST, "--seeds", "2", "--dry", "trainer=cuda").out.splitlines()
+    assert {"seed=1", "trainer=cuda"} <= set(job.split())
+    assert len(ood(*TYPED, *FIRST, "--seeds", "2", "--dry", "trainer=ddp").out.splitlines()) == 2
+    assert "with budget=smoke, a" in ood(*TYPED, *FIRST, "--collect", "trainer=cuda").out
+
+
 def test_a_pooled_stage_needs_its_recorded_seeds_again():
     record, place = Record(None), ("budget=smoke", "table", "row", "column")
     record.offer(place, "recipe", Outcome("measured", 2, 1.0))
