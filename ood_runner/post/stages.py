@@ -15,7 +15,7 @@ from ood_runner.post.members import Member, find_members, group
 from ood_runner.post.stage import Stage
 from ood_runner.report import summary
 from ood_runner.runs.config import Config, build, to_yaml
-from ood_runner.runs.devices import main_device
+from ood_runner.runs.devices import describe, main_device
 from ood_runner.runs.folder import Results, RunFolder
 from ood_runner.runs.tracking import tracked
 
@@ -111,7 +111,7 @@ def apply_stage(
                 "members": [member.name for member in members],
                 **results,
                 "warnings": warnings,
-                "device": str(device),
+                **describe(device),
                 "seconds": round(time.perf_counter() - started, 2),
             }
         )

@@ -2,8 +2,10 @@
 
 import ctypes
 import platform
+import re
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -38,3 +40,14 @@ def main_device(trainer: dict[str, Any]) -> torch.device:
         raise UserError(f"This machine has no {kind.upper()} device for torch. Use trainer=cpu.")
     chosen = trainer["devices"]
     return torch.device(kind, chosen[0]) if isinstance(chosen, list) else torch.device(kind)
+
+
+@cache
+def describe(device: torch.device) -> dict[str, str]:
+    """As results.json has it."""
+    if device.type == "cuda":
+        return {"device": str(device), "hardware": torch.cuda.get_device_name(device)}
+    cpus = Path("/proc/cpuinfo")
+    named = re.search(r"model name\s*: (.+)", cpus.read_text()) if cpus.is_file() else None
+    hardware = named[1] if named else platform.processor() or platform.machine()
+    return {"device": str(device), "hardware": hardware}

@@ -124,7 +124,7 @@ def _train_and_score(
 
         from ood_runner.models.storage import load_predictor, save_predictor
         from ood_runner.runs import tracking, training
-        from ood_runner.runs.devices import keep_freed_memory, main_device
+        from ood_runner.runs.devices import describe, keep_freed_memory, main_device
 
         keep_freed_memory()
         device = main_device(config["trainer"])
@@ -157,6 +157,6 @@ def _train_and_score(
         **results,
         **origin,
         "fingerprint": problem.fingerprint,
-        "device": str(device),
+        **describe(device),
         "threads": torch.get_num_threads(),
     }

@@ -2,7 +2,6 @@
 
 import json
 import platform
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -93,7 +92,7 @@ class RunFolder:
 
     def finish(self, results: Results) -> None:
         """The last write of a run."""
-        write_json(self.results_file, {"format": FORMAT, **results, **machine()})
+        write_json(self.results_file, {"format": FORMAT, **results, **_versions()})
         self.checkpoint_file.unlink(missing_ok=True)
 
     @contextmanager
@@ -119,12 +118,7 @@ class RunFolder:
 
 
 @cache
-def machine() -> Results:
-    cpus = Path("/proc/cpuinfo")
-    named = re.search(r"model name\s*: (.+)", cpus.read_text()) if cpus.is_file() else None
+def _versions() -> Results:
     libraries = ("torch", "pytorch-lightning", "numpy", "scikit-learn", "pot", "timm")
     ours = {"ood-runner": ood_runner.__version__, "python": platform.python_version()}
-    return {
-        "hardware": named[1] if named else platform.processor() or platform.machine(),
-        "versions": ours | {library: version(library) for library in libraries},
-    }
+    return {"versions": ours | {library: version(library) for library in libraries}}
