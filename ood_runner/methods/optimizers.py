@@ -32,3 +32,22 @@ def make_optimizer(
 def warm_cosine(step: int, steps: int) -> float:
     """The share of the learning rate at a step."""
     return min(1, (step + 1) / WARMUP_STEPS) * cos(pi / 2 * step / steps) ** 2
+
+
+class RowAdam(torch.optim.SparseAdam):
+    """SparseAdam for one table, without sparse tensors: CUDA waits to merge their entries."""
+
+    @torch.no_grad()
+    def step_rows(self, rows: Tensor, gradient: Tensor) -> None:
+        """`rows` are distinct, and the others keep their values and moments."""
+        (group,) = self.param_groups
+        (table,), (beta1, beta2) = group["params"], group["betas"]
+        if not (state := self.state[table]):
+            state.update(step=0, exp_avg=0 * table, exp_avg_sq=0 * table)
+        step = state["step"] = state["step"] + 1
+        mean = state["exp_avg"][rows].lerp_(gradient, 1 - beta1)
+        square = state["exp_avg_sq"][rows].lerp_(gradient.square(), 1 - beta2)
+        state["exp_avg"].index_copy_(0, rows, mean)
+        state["exp_avg_sq"].index_copy_(0, rows, square)
+        rate = group["lr"] * (1 - beta2**step) ** 0.5 / (1 - beta1**step)
+        table.index_add_(0, rows, mean / (square.sqrt() + group["eps"]), alpha=-rate)

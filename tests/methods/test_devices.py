@@ -8,45 +8,22 @@ from types import SimpleNamespace
 import made_up_sets
 import pytest
 import torch
+from device_cases import CASES, method_of
 from pytorch_lightning.utilities import move_data_to_device
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
-from ood_runner.runs.catalogue import descriptions
 from ood_runner.runs.compose import compose_run
 from ood_runner.runs.execute import open_problem
 from ood_runner.runs.overrides import rewrite
 
 META = torch.device("meta")
-DATA = {
-    "classification": "data=table data.label=outcome data.source=labelled.csv data.target=new.csv "
-    "data.sensitive=site method.pretrain=0",
-    "alignment": "data=toy_2d",
-    "dynamics": "data=trajectories data.source=known.csv",
-    "fields": "data=wave data.resolution=16",
-}
-# These solve on the host by their nature.
-SOLVERS = {"inb", "sinf_align", "naive_barycenter", "density_destructor", "deep_jdot"}
-ALWAYS = {"erm", "coral", "ostar", "imputation", "aub", "coda", "dino"}
-CRITIC = "shared.wasserstein=critic"
-OWN = dict.fromkeys(("wd", "iw_wd", "mars_c", "mars_g", "di_oracle", "ostar"), CRITIC)
-OWN["imputation"] = "data.missing=first"
-CASES = [
-    f"method={name} {DATA[about['problem']]} {OWN.get(name, '')}"
-    + " data.setting=generalization" * (about.get("needs") == "sources")
-    for name, about in descriptions("method").items()
-    if about["problem"] in DATA and name not in SOLVERS
-] + [
-    f"method=erm {DATA['classification']} method.refine=1",
-    f"method=erm {DATA['classification']} method.missing=iterative data.missing=first",
-    f"method=dino {DATA['fields']} shared.decoder_steps=12",
-    f"method=coda {DATA['dynamics']} method.restart=0.5 method.batch_size=null",
-]
+ALWAYS = {"erm", "coral", "ostar", "imputation", "aub", "coda", "dino", "dino_no_sep"}
 
 
 class OneDevice(TorchDispatchMode):
     """Only scalars, and copies that do not block, may come from the host. CUDA takes indices from
-    there too, but waits while it copies them."""
+    there too, but waits while it copies them, as it does to merge a sparse tensor's entries."""
 
     def __init__(self):
         super().__init__()
@@ -61,7 +38,7 @@ class OneDevice(TorchDispatchMode):
         if name == "_to_copy":
             devices = {args[0].device, options.get("device") or args[0].device}
         unblocked = options.get("non_blocking") or (name == "copy_" and args[2:] == (True,))
-        if len(devices) > 1 and not unblocked:
+        if any(x.is_sparse for x in tensors) or (len(devices) > 1 and not unblocked):
             ours = [frame for frame in extract_stack() if "ood_runner" in frame.filename]
             self.waits.add(f"{name} at {ours[-1].filename}:{ours[-1].lineno}")
         return operation(*args, **options)
@@ -82,7 +59,7 @@ def take_step(method, batch):
     [
         pytest.param(case, id=name, marks=[pytest.mark.everything] * (name not in ALWAYS))
         for case in CASES
-        for name in [case.split()[0].removeprefix("method=")]
+        for name in [method_of(case)]
     ],
 )
 def test_a_step_reads_nothing_back_and_assumes_no_cpu_tensor(case):

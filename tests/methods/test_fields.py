@@ -8,6 +8,7 @@ from ood_runner.data.simulators import base
 from ood_runner.data.simulators.field_base import TRAINED, SimulatedField
 from ood_runner.data.simulators.wave import Wave
 from ood_runner.errors import Unsupported
+from ood_runner.methods.optimizers import RowAdam
 from ood_runner.runs.checkpoints import Checkpoints
 from ood_runner.runs.field_evaluation import doubts
 
@@ -141,3 +142,17 @@ def test_a_forecast_that_diverges_or_loses_to_persistence_is_warned_of(inside, b
     scores = {"test/in_t/mse": inside, "test/out_t/mse": beyond}
     scores |= {"test/in_t/persistence_mse": 1, "test/out_t/persistence_mse": 1}
     assert [warning.split()[0] for warning in doubts(scores)] == starts
+
+
+def test_row_adam_takes_the_steps_of_sparse_adam():
+    torch.manual_seed(0)
+    reference = torch.nn.Embedding(9, 4, sparse=True)
+    table = torch.nn.Parameter(reference.weight.detach().clone())
+    theirs, ours = torch.optim.SparseAdam(reference.parameters(), 0.1), RowAdam([table], 0.1)
+    for _ in range(20):
+        rows = torch.randperm(9)[:3]
+        theirs.zero_grad()
+        reference(rows).sin().sum().backward()
+        theirs.step()
+        ours.step_rows(rows, table.detach()[rows].cos())
+    torch.testing.assert_close(table, reference.weight)

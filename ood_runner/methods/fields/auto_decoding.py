@@ -5,9 +5,10 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from ood_runner.batches import Windows
+from ood_runner.batches import Windows, send
 from ood_runner.errors import Count, Positive, Share, checked
 from ood_runner.methods.fields.base import FieldMethod
+from ood_runner.methods.optimizers import RowAdam
 from ood_runner.models.adaptation import restart_chance
 from ood_runner.models.fields.dino import DINo, observed_error
 from ood_runner.numerics.losses import masked_mean
@@ -52,7 +53,7 @@ class AutoDecoding(LatentMethod):
     def __init__(self, *, latent_lr: Positive = 1e-3, accumulate: Count = 1, **shared: Any) -> None:
         super().__init__(**shared)
         self.latent_lr, self.accumulate = latent_lr, accumulate
-        self.latents = nn.Embedding(self.times.numel(), self.network.ode.size, sparse=True)
+        self.latents = nn.Embedding(self.times.numel(), self.network.ode.size)
         nn.init.zeros_(self.latents.weight)
         self.register_buffer("pending", torch.zeros(sum(map(torch.numel, self._weights()))))
 
@@ -62,14 +63,17 @@ class AutoDecoding(LatentMethod):
     def configure_optimizers(self) -> Any:
         spatial = nn.ModuleList(filter(None, [self.network.decoder, self.network.retuning]))
         return [
-            torch.optim.SparseAdam(self.latents.parameters(), self.latent_lr),
+            RowAdam(self.latents.parameters(), self.latent_lr),
             self.optimizer_for(spatial, self.decoder_lr),
             self.optimizer_for(self.network.ode, self.lr, self.weight_decay),
         ]
 
     def training_step(self, batch: Windows, _: int) -> None:
         trajectory, frame = batch.places(self.device)
-        latents = self.latents(trajectory * self.times.shape[1] + frame)
+        numbers = batch.trajectory * self.times.shape[1] + batch.frame
+        rows, repeats = (send(part, self.device) for part in numbers.unique(return_inverse=True))
+        taken = self.latents.weight.detach()[rows].requires_grad_()
+        latents = nn.functional.embedding(repeats, taken)
         seen = self.sample(len(self.points))
         found = self.network.render(
             latents.unflatten(2, (-1, self.network.rank)), self.points[seen]
@@ -79,7 +83,8 @@ class AutoDecoding(LatentMethod):
         loss = self.record("decoder_mse", error) + self.dynamics_error(latents.detach(), batch)
         self.network.zero_grad()
         self.find_gradients(self.optimizer(0), loss)
-        self.optimizer(0).step()
+        row_adam: Any = self.trainer.optimizers[0]
+        row_adam.step_rows(rows, taken.grad)
         weights = self._weights()
         sums = self.pending.split([weight.numel() for weight in weights])
         for weight, total in zip(weights, sums, strict=True):
