@@ -58,7 +58,7 @@ def export(run: Path, output: Path) -> None:
         lacking = model.block.columns if model.block else ()
         columns = [column for column in model.inputs.columns if column.name not in lacking]
         names, examples = [f"input:{c.name}" for c in columns], list(map(_example, columns))
-    whole = Whole(model, columns).eval()
+    whole = Whole(model, columns).cpu().eval()  # a trunk stays on the device that last ran it
     for part in whole.modules():
         if isinstance(part, backbones.Pretrained):
             part.mixed = False
