@@ -18,6 +18,7 @@ torch.set_num_threads(1)  # the tests' networks are too small to gain from more
 
 def pytest_addoption(parser):
     parser.addoption("--everything", action="store_true", help="also the exhaustive, slow cases")
+    parser.addoption("--trainer", help="of every run whose test names none, as cuda")
 
 
 def pytest_collection_modifyitems(config, items):
@@ -38,13 +39,23 @@ def isolated(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def run(tmp_path):
+def on_trainer(pytestconfig):
+    def extend(overrides):
+        name, typed = pytestconfig.getoption("trainer"), list(map(str, overrides))
+        own = any(text.startswith(("trainer=", "-cp", "--")) for text in typed)
+        return [*typed, f"trainer={name}"] if name and not own else typed
+
+    return extend
+
+
+@pytest.fixture
+def run(tmp_path, on_trainer):
     """One run in a fresh folder, at budget=smoke and without plots unless the overrides say so."""
     numbers = count()
 
     def one(*overrides, folder=None):
         folder = folder or tmp_path / f"run{next(numbers)}"
-        typed = [rewrite(str(text)) for text in ("budget=smoke", "plots=false", *overrides)]
+        typed = [rewrite(text) for text in ("budget=smoke", "plots=false", *on_trainer(overrides))]
         execute(compose_run(typed), folder, in_sweep=False)
         return folder
 
@@ -64,13 +75,14 @@ def _command(main, name, monkeypatch, capsys):
 
 
 @pytest.fixture
-def ood_run(monkeypatch, capsys):
+def ood_run(monkeypatch, capsys, on_trainer):
     """Its stages draw no plots unless the arguments say so."""
     call = _command(run_command.main, "ood-run", monkeypatch, capsys)
 
     def plain(*arguments):
         keys = {str(text).partition("=")[0] for text in arguments}
-        return call(*arguments, *["plots=false"] * ("post" in keys and "plots" not in keys))
+        undrawn = ["plots=false"] * ("post" in keys and "plots" not in keys)
+        return call(*on_trainer(arguments), *undrawn)
 
     return plain
 
