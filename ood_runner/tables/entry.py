@@ -22,6 +22,10 @@ class Outcome:
     seconds: tuple[float, float] | None = None  # of CPU: no run took less, and none more
     hardware: str = ""
 
+    @property
+    def machines(self) -> set[str]:
+        return set(filter(None, self.hardware.split(" and ")))
+
     def joined(self, other: "Outcome") -> "Outcome":
         """Over the seeds of both: the squares within each, plus those between their means."""
         parts, seeds = (self, other), self.seeds + other.seeds
@@ -29,14 +33,13 @@ class Outcome:
         within = sum((part.seeds - 1) * (part.spread or 0) ** 2 for part in parts)
         between = sum(part.seeds * ((part.mean or 0) - mean) ** 2 for part in parts)
         times = [time for part in parts for time in part.seconds or ()]
-        machines = {name for part in parts for name in part.hardware.split(" and ") if name}
         return replace(
             self,
             seeds=seeds,
             mean=mean,
             spread=((within + between) / (seeds - 1)) ** 0.5,
             seconds=(min(times), max(times)) if times else None,
-            hardware=" and ".join(sorted(machines)),
+            hardware=" and ".join(sorted(self.machines | other.machines)),
         )
 
 

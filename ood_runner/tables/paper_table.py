@@ -71,20 +71,18 @@ class PaperTable:
         if not self.measured:
             return
         selections = sorted({entry.outcome.selection for entry in self.measured})
-        yield " ".join([f"Selection: {listing(selections)}.", *self._machines()])
+        yield f"Selection: {listing(selections)}. {self._machines()}"
         if absent := [f"{n} {why}" for status, why in ABSENT.items() if (n := self.count(status))]:
             yield f"Of its {len(self.entries)} cells, {' and '.join(absent)}."
         yield from self._claims()
 
-    def _machines(self) -> Iterator[str]:
+    def _machines(self) -> str:
         outcomes = [entry.outcome for entry in self.measured]
-        for machine in sorted({outcome.hardware for outcome in outcomes}):
-            times = [
-                s for found in outcomes if found.hardware == machine for s in found.seconds or ()
-            ]
-            ends = dict.fromkeys(f"{pick(times):.0f}" for pick in (min, max) if times)
-            span = f", {' to '.join(ends)} s a run" if times else ""
-            yield f"{machine or 'Unnamed hardware'}{span}."
+        names = sorted({name for outcome in outcomes for name in outcome.machines})
+        times = [time for outcome in outcomes for time in outcome.seconds or ()]
+        ends = dict.fromkeys(f"{pick(times):.0f}" for pick in (min, max) if times)
+        span = f"; {' to '.join(ends)} s a run" if times else ""
+        return f"{listing(names) or 'Unnamed hardware'}{span}."
 
     def _claims(self) -> Iterator[str]:
         """Where the paper's best among rivals is not ours, or falls short of its figure."""

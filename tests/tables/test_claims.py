@@ -35,6 +35,18 @@ def test_nothing_is_said_of_a_claim_whose_winner_has_not_run():
     assert found == ["Of its 3 cells, 1 not run."]
 
 
+def test_each_machine_is_named_once():
+    spec = read_specs("aub_tabular")["aub_tabular"]
+    entries = [
+        Entry(cell, Outcome("measured", 2, 1.0, selection="last", seconds=seconds, hardware=names))
+        for cell, seconds, names in zip(
+            cells(spec), [(4, 9), (2, 5)], ["A and C", "B and C"], strict=False
+        )
+    ]
+    first = next(PaperTable(spec, "aub_tabular", entries, ["budget=laptop"]).remarks())
+    assert first == "Selection: last. A, B, C; 2 to 9 s a run."
+
+
 def test_every_pattern_of_rivals_picks_something():
     for name, spec in read_specs("all").items():
         lines = getattr(spec, spec.compare)
