@@ -101,6 +101,7 @@ def apply_stage(
         first = members[0].results
         inherited = ("data", "seed", "init_seed", "selection", "setting", "fingerprint")
         oracle = results.pop("oracle", False) or any(m.results["oracle"] for m in members)
+        in_bfloat16 = [m.results["bfloat16"] for m in members if "bfloat16" in m.results]
         folder.finish(
             {
                 "method": name,
@@ -108,6 +109,7 @@ def apply_stage(
                 **{key: first[key] for key in inherited},
                 "budget": "+".join(sorted({member.results["budget"] for member in members})),
                 "oracle": oracle,
+                **({"bfloat16": any(in_bfloat16)} if in_bfloat16 else {}),
                 "members": [member.name for member in members],
                 **results,
                 "warnings": warnings,

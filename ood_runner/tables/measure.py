@@ -65,8 +65,12 @@ def measure(cell: Cell, pool: Pool, seeds: range, common: list[str], collecting:
         oracle=any(result["oracle"] for result in results) and not label_free,
         selection="last" if label_free else str(results[0].get("stage") or results[0]["selection"]),
         seconds=None if cell.stage else (min(seconds), max(seconds)),
-        hardware=results[0].get("hardware", ""),
+        hardware=" and ".join(sorted(set(filter(None, map(_machine, results))))),
     )
+
+
+def _machine(result: Results) -> str:
+    return result.get("hardware", "") + " in bfloat16" * result.get("bfloat16", False)
 
 
 def _seconds(result: Results) -> float:

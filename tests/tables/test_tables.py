@@ -1,9 +1,12 @@
+import json
 from pathlib import Path
 
 import made_up
 import pandas as pd
 import pytest
+import torch
 
+from ood_runner.models.layers import native_bfloat16
 from ood_runner.runs import catalogue
 from ood_runner.runs.compose import compose_run
 from ood_runner.runs.overrides import rewrite
@@ -118,3 +121,25 @@ def test_an_oracle_trains_anew_for_each_test():
     pool = Pool(Path("runs"), 1)
     assert pool.trainer(job) == job[:2]
     assert pool.trainer((*job, "selection=oracle")) == (*job, "selection=oracle")
+
+
+@pytest.mark.parametrize(("native", "wanted"), [(True, True), (True, False), (False, True)])
+def test_runs_stages_and_tables_say_whether_the_backbone_ran_in_bfloat16(
+    ood, request, monkeypatch, tiny_resnet, native, wanted
+):
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: native)
+    native_bfloat16.cache_clear()
+    request.addfinalizer(native_bfloat16.cache_clear)
+    made_up.photos(made_up.data_root() / "PACS", made_up.PACS_DOMAINS)
+    typed = "table", "diwa_c_6", "--budget", "smoke", "--seeds", "1", "--only", "ERM, LP . sketch"
+    model = f"model.backbone={tiny_resnet}", f"model.bfloat16={wanted}"
+    computed = set()
+    with torch.nn.modules.module.register_module_forward_hook(
+        lambda module, inputs, output: computed.add(getattr(output, "dtype", None))
+    ):
+        shown = ood(*typed, *model, "search.trials=2")
+    used = torch.bfloat16 in computed
+    assert (shown.code, used) == (0, native and wanted)
+    stored = Path("outputs/tables/runs").glob("*/results.json")
+    assert [json.loads(file.read_bytes())["bfloat16"] for file in stored] == [used] * 3
+    assert (" in bfloat16" in shown.out) == used
