@@ -76,6 +76,10 @@ def native_bfloat16(device_type: str) -> bool:
     return device_type == "cpu" and torch.cpu._is_avx512_bf16_supported()
 
 
+def uses_bfloat16(device: torch.device, wanted: bool) -> bool:
+    return wanted and native_bfloat16(device.type)
+
+
 def mixed_precision(device: torch.device, wanted: bool) -> AbstractContextManager[object]:
-    enabled = wanted and native_bfloat16(device.type)
+    enabled = uses_bfloat16(device, wanted)
     return torch.autocast(device.type if enabled else "cpu", torch.bfloat16, enabled=enabled)

@@ -11,7 +11,7 @@ from ood_runner.data.classification import Split
 from ood_runner.data.rows import Rows, StoredViews
 from ood_runner.models.backbones import Cut
 from ood_runner.models.classifier import run_trunk
-from ood_runner.models.layers import native_bfloat16
+from ood_runner.models.layers import uses_bfloat16
 
 
 def at_cut(split: Split, cut: Cut | None, views: int, device: torch.device) -> Split:
@@ -51,7 +51,7 @@ def _view(rows: Rows, name: str, cut: Cut, view: int, device: torch.device) -> P
         np.load(path, mmap_mode="r")  # fails if the file is cut short
         return path
 
-    precision = cut.bfloat16 and native_bfloat16(device.type)
+    precision = uses_bfloat16(device, cut.bfloat16)
     key = rows.cache_key, cut, _local_weights(cut.backbone), precision, view
     return cached("activations.npy", key, write, read)
 

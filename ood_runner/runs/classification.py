@@ -21,7 +21,7 @@ from ood_runner.methods.classification.probe import fit_probe
 from ood_runner.methods.keeping import SWAD, KeepBest, Keeper
 from ood_runner.models.architectures import MLP, Architecture, Backbone, Own
 from ood_runner.models.classifier import Blueprint, Classifier
-from ood_runner.models.layers import native_bfloat16
+from ood_runner.models.layers import uses_bfloat16
 from ood_runner.numerics.metrics import class_shares
 from ood_runner.runs import evaluation, health, missing, transport_analysis
 from ood_runner.runs.activations import at_cut
@@ -223,7 +223,7 @@ class ClassificationRun:
         facts["saw_target"] = self.sees_target
         facts["initialisation"] = digest(self.cut, self.initialisation)
         if isinstance(self.architecture, Backbone):
-            facts["bfloat16"] = self.architecture.bfloat16 and native_bfloat16(self.device.type)
+            facts["bfloat16"] = uses_bfloat16(self.device, self.architecture.bfloat16)
         return method.predictor, {"metrics": metrics, **facts}
 
     def draw(self, training: Training, folder: RunFolder) -> None:

@@ -1,6 +1,7 @@
 """What a table holds for one cell."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -9,6 +10,11 @@ from ood_runner.tables.spec import Cell
 HIGHER_IS_BETTER = re.compile("accuracy|auroc|r2")
 LONG_FIGURE = 1e6  # the error of a diverged forecast can run to dozens of digits
 Status = Literal["measured", "n/a", "failed", "no data", "not run"]
+
+
+def hardware_of(machines: Iterable[str]) -> str:
+    """As a record stores it, and `Outcome.machines` reads it."""
+    return " and ".join(sorted(set(filter(None, machines))))
 
 
 @dataclass(frozen=True)
@@ -39,7 +45,7 @@ class Outcome:
             mean=mean,
             spread=((within + between) / (seeds - 1)) ** 0.5,
             seconds=(min(times), max(times)) if times else None,
-            hardware=" and ".join(sorted(self.machines | other.machines)),
+            hardware=hardware_of(self.machines | other.machines),
         )
 
 

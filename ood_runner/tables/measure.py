@@ -8,7 +8,7 @@ import numpy as np
 
 from ood_runner.files import digest
 from ood_runner.runs.folder import Results
-from ood_runner.tables.entry import Outcome
+from ood_runner.tables.entry import Outcome, hardware_of
 from ood_runner.tables.pool import Job, Pool, jobs_of
 from ood_runner.tables.spec import Cell
 
@@ -65,7 +65,7 @@ def measure(cell: Cell, pool: Pool, seeds: range, common: list[str], collecting:
         oracle=any(result["oracle"] for result in results) and not label_free,
         selection="last" if label_free else str(results[0].get("stage") or results[0]["selection"]),
         seconds=None if cell.stage else (min(seconds), max(seconds)),
-        hardware=" and ".join(sorted(set(filter(None, map(_machine, results))))),
+        hardware=hardware_of(map(_machine, results)),
     )
 
 
