@@ -10,6 +10,12 @@ from ood_runner.tables.spec import Cell
 HIGHER_IS_BETTER = re.compile("accuracy|auroc|r2")
 LONG_FIGURE = 1e6  # the error of a diverged forecast can run to dozens of digits
 Status = Literal["measured", "n/a", "failed", "no data", "not run"]
+Span = tuple[float, float]  # none took less, and none more
+
+
+def span_of(times: Iterable[float]) -> Span | None:
+    ordered = sorted(times)
+    return (ordered[0], ordered[-1]) if ordered else None
 
 
 def hardware_of(machines: Iterable[str]) -> str:
@@ -25,7 +31,8 @@ class Outcome:
     spread: float | None = None  # the standard deviation over seeds
     oracle: bool = False
     selection: str = ""
-    seconds: tuple[float, float] | None = None  # of CPU: no run took less, and none more
+    seconds: Span | None = None  # of CPU, for a run, which may be the member of a stage
+    stage_seconds: Span | None = None  # by the clock
     hardware: str = ""
 
     @property
@@ -38,13 +45,13 @@ class Outcome:
         mean = sum(part.seeds * (part.mean or 0) for part in parts) / seeds
         within = sum((part.seeds - 1) * (part.spread or 0) ** 2 for part in parts)
         between = sum(part.seeds * ((part.mean or 0) - mean) ** 2 for part in parts)
-        times = [time for part in parts for time in part.seconds or ()]
         return replace(
             self,
             seeds=seeds,
             mean=mean,
             spread=((within + between) / (seeds - 1)) ** 0.5,
-            seconds=(min(times), max(times)) if times else None,
+            seconds=span_of(time for part in parts for time in part.seconds or ()),
+            stage_seconds=span_of(time for part in parts for time in part.stage_seconds or ()),
             hardware=hardware_of(self.machines | other.machines),
         )
 

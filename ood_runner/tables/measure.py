@@ -8,7 +8,7 @@ import numpy as np
 
 from ood_runner.files import digest
 from ood_runner.runs.folder import Results
-from ood_runner.tables.entry import Outcome, hardware_of
+from ood_runner.tables.entry import Outcome, hardware_of, span_of
 from ood_runner.tables.pool import Job, Pool, jobs_of
 from ood_runner.tables.spec import Cell
 
@@ -39,7 +39,8 @@ def measure(cell: Cell, pool: Pool, seeds: range, common: list[str], collecting:
         if collecting:
             return Outcome("not run")
     settings = [text for text in common if re.match(r"(trainer|budget|logger)[.=]", text)]
-    results: list[Results] = []
+    results: list[Results] = []  # one for each figure: of a run, or of a stage
+    runs: list[Results] = []
     for repeat in repeats(cell, seeds, common):
         jobs = [job for case in repeat for job in case]
         if collecting and not all(map(pool.finished, jobs)):
@@ -51,12 +52,12 @@ def measure(cell: Cell, pool: Pool, seeds: range, common: list[str], collecting:
             if not result or cell.metric not in result["metrics"]:
                 return Outcome("n/a")
             results.append(result)
+        runs += map(pool.run_results, jobs)
     if not results:
         return Outcome("not run" if pool.has_data(cell.cases) else "no data")
     scores = [result["metrics"][cell.metric] for result in results]
     values = (cell.scale * np.reshape(scores, (-1, len(cell.cases))).mean(1)).tolist()
     label_free = cell.metric.startswith("last/")
-    seconds = list(map(_seconds, results))
     return Outcome(
         "measured",
         len(seeds if cell.pooled else values),
@@ -64,8 +65,9 @@ def measure(cell: Cell, pool: Pool, seeds: range, common: list[str], collecting:
         stdev(values) if len(values) > 1 else None,
         oracle=any(result["oracle"] for result in results) and not label_free,
         selection="last" if label_free else str(results[0].get("stage") or results[0]["selection"]),
-        seconds=None if cell.stage else (min(seconds), max(seconds)),
-        hardware=hardware_of(map(_machine, results)),
+        seconds=span_of(map(_seconds, runs)),
+        stage_seconds=span_of(map(_seconds, results)) if cell.stage else None,
+        hardware=hardware_of(map(_machine, results + runs)),
     )
 
 

@@ -11,7 +11,7 @@ import pandas as pd
 from ood_runner.errors import listing
 from ood_runner.files import write_bytes
 from ood_runner.report.spreadsheet import write_csv
-from ood_runner.tables.entry import Entry, Status
+from ood_runner.tables.entry import Entry, Status, span_of
 from ood_runner.tables.spec import TableSpec
 
 LATEX = str.maketrans(
@@ -79,10 +79,16 @@ class PaperTable:
     def _machines(self) -> str:
         outcomes = [entry.outcome for entry in self.measured]
         names = sorted({name for outcome in outcomes for name in outcome.machines})
-        times = [time for outcome in outcomes for time in outcome.seconds or ()]
-        ends = dict.fromkeys(f"{pick(times):.0f}" for pick in (min, max) if times)
-        span = f"; {' to '.join(ends)} s a run" if times else ""
-        return f"{listing(names) or 'Unnamed hardware'}{span}."
+        spans = {
+            "run": span_of(time for outcome in outcomes for time in outcome.seconds or ()),
+            "stage": span_of(time for outcome in outcomes for time in outcome.stage_seconds or ()),
+        }
+        times = [
+            " to ".join(dict.fromkeys(f"{end:.0f}" for end in span)) + f" s a {job}"
+            for job, span in spans.items()
+            if span
+        ]
+        return "; ".join([listing(names) or "Unnamed hardware", *times]) + "."
 
     def _claims(self) -> Iterator[str]:
         """Where the paper's best among rivals is not ours, or falls short of its figure."""
@@ -155,6 +161,7 @@ class PaperTable:
             | {name: getattr(e.outcome, name) for name in ("status", "mean", "spread", "oracle")}
             | {"shown": e.shown, "selection": e.outcome.selection}
             | {"seconds": e.outcome.seconds and max(e.outcome.seconds)}
+            | {"stage_seconds": e.outcome.stage_seconds and max(e.outcome.stage_seconds)}
             | {"repeats": min(1, e.outcome.seeds) if e.cell.pooled else e.outcome.seeds}
             for e in self.entries
         ]

@@ -104,13 +104,16 @@ class Pool:
     def stage_config(self, stage: Sequence[str]) -> Config:
         return self.config(tuple(map(rewrite, stage)))
 
+    def run_results(self, job: Job) -> Results:
+        return RunFolder(self.folder(job)).results()
+
     def results(self, jobs: Sequence[Job], stage: Sequence[str]) -> Results | None:
         """Of the one job, or of the stage on all. None if either cannot handle the setting."""
         paths = list(map(self.folder, jobs))
         if not all(RunFolder(path).finished for path in paths):
             return None
         if not stage:
-            return RunFolder(paths[0]).results()
+            return self.run_results(jobs[0])
         return self._staged(tuple(stage), tuple(dict.fromkeys(paths)))
 
     def _apply(self, stage: tuple[str, ...], paths: tuple[Path, ...]) -> Results | None:

@@ -71,13 +71,14 @@ def test_joined_outcomes_have_the_mean_and_spread_of_all_their_seeds(cut):
     first, second = (
         Outcome("measured", len(v), v.mean(), v.std(ddof=1) if len(v) > 1 else None, **machine)
         for v, machine in (
-            (values[:cut], {"hardware": "A and B", "seconds": (2, 3)}),
-            (values[cut:], {"hardware": "A", "seconds": (1, 2)}),
+            (values[:cut], {"hardware": "A and B", "seconds": (2, 3), "stage_seconds": (7, 8)}),
+            (values[cut:], {"hardware": "A", "seconds": (1, 2), "stage_seconds": (8, 9)}),
         )
     )
     both = first.joined(second)
     assert (both.mean, both.spread) == pytest.approx((values.mean(), values.std(ddof=1)))
     assert (both.seeds, both.seconds, both.hardware) == (6, (1, 3), "A and B")
+    assert both.stage_seconds == (7, 9)
 
 
 def test_a_changed_default_takes_its_cells_out_of_the_record(ood, monkeypatch):

@@ -65,6 +65,22 @@ def test_a_cell_can_be_a_stage_on_a_search_or_on_all_its_splits(ood):
     assert pd.read_csv("outputs/tables/diwa_c_11-smoke.csv")["repeats"].tolist() == [2, 1]
 
 
+def test_a_stage_s_cell_has_the_times_and_machines_of_its_members_and_its_own(ood):
+    made_up.mnist()
+    typed = "table", "diwa_c_11", "--budget", "smoke", "--seeds", "1", "--only", r"^ENS \| -90"
+    assert ood(*typed, "search.trials=2").code == 0
+    runs = Path("outputs/tables/runs")
+    for file, seconds in zip(runs.glob("erm-*/results.json"), (30, 70), strict=True):
+        elsewhere = {"cpu_seconds": seconds, "hardware": f"Node {seconds}"}
+        file.write_text(json.dumps(json.loads(file.read_bytes()) | elsewhere))
+    (stage,) = runs.glob("diwa-*/results.json")
+    stage.write_text(json.dumps(json.loads(stage.read_bytes()) | {"seconds": 5, "hardware": "Own"}))
+    shown = ood(*typed, "search.trials=2").out
+    assert "Node 30, Node 70, Own; 30 to 70 s a run; 5 s a stage." in shown
+    table = pd.read_csv("outputs/tables/diwa_c_11-smoke.csv")
+    assert (table["seconds"][0], table["stage_seconds"][0]) == (70, 5)
+
+
 def test_a_failed_run_is_no_figure(ood):
     typed = "table", "dre_1", "--budget", "smoke", "--seeds", "1", "--only", r"Set 0 \| LR agg"
     done = ood(*typed, "data.rows=3")
