@@ -1,6 +1,7 @@
 """Wall time and peak memory of the main commands. Run it on an idle machine, with OOD_DATA set."""
 
 import argparse
+import json
 import os
 import sys
 import tempfile
@@ -29,6 +30,12 @@ def one_more_job() -> str:
         measure(f"ood-run -m method=erm method.steps=1 trial=range({jobs})") for jobs in (2, 42)
     )
     return f"{(many.seconds - few.seconds) / 40:.2f} s"
+
+
+def coda_map() -> str:
+    whole = warm("data=lotka_volterra data.grid=51", "method=coda hydra.run.dir=map")
+    adapting = json.loads(Path("map/results.json").read_bytes())["adaptation_seconds"]
+    return f"{whole}, of which adapting takes {adapting:.1f} s"
 
 
 def framework_share(overrides: str) -> str:
@@ -69,6 +76,7 @@ CASES: dict[str, Callable[[], object]] = {
         "data=amazon_reviews", f"-m method=dann method.align_weight={WEIGHTS} post=dre"
     ),
     "inb": lambda: warm("data=mnist_by_digit", "method=inb"),
+    "coda_map": coda_map,
     "gray_scott": lambda: warm("data=gray_scott", "method=coda"),
     "aub": lambda: warm("data=miniboone", "method=aub"),
     "imputation_reviews": lambda: warm("data=amazon_reviews_400", "method=imputation"),
