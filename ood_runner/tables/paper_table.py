@@ -91,7 +91,7 @@ class PaperTable:
         return "; ".join([listing(names) or "Unnamed hardware", *times]) + "."
 
     def _claims(self) -> Iterator[str]:
-        """Where the paper's best among rivals is not ours, or falls short of its figure."""
+        """Where the paper's best among rivals is not ours alone, or falls short of its figure."""
         method, setting = ("row", "column") if self.spec.compare == "rows" else ("column", "row")
         contests: dict[tuple[str, re.Pattern[str]], list[Entry]] = {}
         for entry, rivals in product(self.entries, self.spec.rivals):
@@ -99,21 +99,24 @@ class PaperTable:
                 getattr(entry.cell, method)
             ):
                 contests.setdefault((getattr(entry.cell, setting), rivals), []).append(entry)
-        upsets: dict[tuple[str, str], list[str]] = {}
+        upsets: dict[tuple[str, str, str], list[str]] = {}
         short: dict[str, list[str]] = {}
         for (where, _), entries in contests.items():
             theirs = max(entries, key=lambda entry: entry.published_merit)
             if not theirs.outcome.seeds:
                 continue
-            ours = max((e for e in entries if e.outcome.seeds), key=lambda entry: entry.merit)
-            claimed, found = (getattr(entry.cell, method) for entry in (theirs, ours))
-            if ours.merit > theirs.merit and ours.published_merit < theirs.published_merit:
-                upsets.setdefault((claimed, found), []).append(where)
+            claimed = getattr(theirs.cell, method)
+            beaten = [
+                e for e in entries if e.outcome.seeds and e.published_merit < theirs.published_merit
+            ]
+            rival = max(beaten, key=lambda entry: entry.merit, default=None)
+            if rival and rival.merit >= theirs.merit:
+                verdict = "Not reproduced" + ", but a tie" * (rival.merit == theirs.merit)
+                upsets.setdefault((verdict, claimed, getattr(rival.cell, method)), []).append(where)
             if self.spec.comparable and theirs.merit < theirs.published_merit:
                 short.setdefault(claimed, []).append(where)
-        for (claimed, found), places in upsets.items():
-            where = "; ".join(places)
-            yield f"Not reproduced: the paper has {claimed} ahead of {found} at {where}."
+        for (verdict, claimed, found), places in upsets.items():
+            yield f"{verdict}: the paper has {claimed} ahead of {found} at {'; '.join(places)}."
         for claimed, places in short.items():
             yield f"Short of the published figure: {claimed} at {'; '.join(places)}."
 

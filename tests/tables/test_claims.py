@@ -12,12 +12,18 @@ def remarks(name, only, *figures):
     return list(PaperTable(spec, name, entries, ["budget=laptop"]).remarks())[1:]
 
 
-@pytest.mark.parametrize(("aub", "reproduced"), [(12.0, True), (13.001, True), (14.0, False)])
-def test_a_claim_that_fails_visibly_is_said_plainly(aub, reproduced):
-    failed = ["Not reproduced: the paper has AUB ahead of LRMF at MINIBOONE."]
-    assert remarks("aub_tabular", r"^(LRMF|AUB) \| MINIBOONE", 13.0, aub) == failed * (
-        not reproduced
-    )
+@pytest.mark.parametrize(
+    ("aub", "verdicts"),
+    [
+        (12.0, []),
+        (12.999, ["Not reproduced, but a tie"]),
+        (13.001, ["Not reproduced, but a tie"]),
+        (14.0, ["Not reproduced"]),
+    ],
+)
+def test_a_lead_that_does_not_show_in_our_figures_is_said_plainly(aub, verdicts):
+    said = [f"{verdict}: the paper has AUB ahead of LRMF at MINIBOONE." for verdict in verdicts]
+    assert remarks("aub_tabular", r"^(LRMF|AUB) \| MINIBOONE", 13.0, aub) == said
 
 
 def test_rules_are_compared_with_rules_where_the_columns_name_the_method():
