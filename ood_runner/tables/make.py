@@ -66,6 +66,8 @@ def make_tables(
         outcome = measure(cell, pool, chosen_seeds, common, collecting)
         if chosen_seeds.start and outcome.seeds and (earlier := kept.outcome(place(key, cell))):
             outcome = earlier.joined(outcome)
+        if chosen_seeds.start and outcome.status == "n/a" and not pool.failures:
+            kept.discard(place(key, cell))  # or the figure would be of the seeds that went well
         if record and outcome.status in ("measured", "n/a"):
             kept.offer(place(key, cell), recipe(cell, pool, protocol), outcome)
         return kept.outcome(place(key, cell)) or outcome

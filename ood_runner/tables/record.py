@@ -33,9 +33,12 @@ class Record:
                 raise UserError(f"Line {number} of {path} is not a table's cell.") from error
             self.lines[line.place] = line
 
+    def discard(self, place: Place) -> None:
+        del self.lines[place]
+
     def discard_if_outdated(self, place: Place, recipe: str) -> None:
         if self.lines[place].recipe != recipe:
-            del self.lines[place]
+            self.discard(place)
 
     def outcome(self, place: Place) -> Outcome | None:
         return self.lines[place].outcome if place in self.lines else None

@@ -1,3 +1,4 @@
+import json
 import shutil
 from pathlib import Path
 
@@ -46,6 +47,17 @@ def test_further_seeds_alone_are_run_and_give_the_figure_of_all(ood):
     pd.testing.assert_frame_equal(table()[whole.columns], whole)
     assert ood(*TYPED, *FIRST, "--seeds", "4", "--collect").code == 0  # counts no seed twice
     pd.testing.assert_frame_equal(table()[whole.columns], whole)
+
+
+def test_a_further_seed_without_a_figure_is_not_passed_over(ood):
+    assert ood(*TYPED, *FIRST, "--seeds", "1").code == 0
+    assert ood("table", "dre_1", "--budget", "smoke", *FIRST, "--seeds", "2").code == 0
+    for file in Path("outputs/tables/runs").glob("*/results.json"):
+        if (results := json.loads(file.read_bytes()))["seed"] == 1:
+            file.write_text(json.dumps(results | {"metrics": {}}))  # as if it had diverged
+    for _ in ("measured", "read from the record"):
+        assert "| n/a" in ood(*TYPED, *FIRST, "--seeds", "2").out
+        shutil.rmtree("outputs")
 
 
 def test_a_gpu_adds_its_seeds_to_those_of_a_cpu(ood):
